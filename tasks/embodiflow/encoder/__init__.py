@@ -1,0 +1,1 @@
+"""The instruction encoder: sentences in, task vectors out."""

@@ -1,0 +1,102 @@
+"""BERT, mean pooling that ignores padding, Linear(256), GELU, Linear(size), LayerNorm."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from embodiflow.encoder.config import EncoderConfig
+from embodiflow.errors import EmbodiflowError
+from embodiflow.learning import backbones
+from embodiflow.learning.bert import check_bert, encode, in_batches
+from embodiflow.learning.config import Backbone
+from embodiflow.learning.manifest import read_manifest, write_manifest
+from embodiflow.learning.runtime import Runtime
+
+NAME = "instruction-encoder"
+HIDDEN_SIZE = 256
+MAX_CHARACTERS = 10_000
+
+
+class InstructionEncoder(nn.Module):
+    def __init__(self, bert: Any, tokenizer: Any, size: int, backbone: Backbone) -> None:
+        super().__init__()
+        self.bert, self.tokenizer, self.size, self.backbone = bert, tokenizer, size, backbone
+        self.head = nn.Sequential(
+            nn.Linear(bert.config.hidden_size, HIDDEN_SIZE),
+            nn.GELU(),
+            nn.Linear(HIDDEN_SIZE, size),
+            nn.LayerNorm(size),
+        )
+        self.runtime = Runtime.detect()
+        self.to(self.runtime.device).eval()
+
+    @classmethod
+    def create(cls, config: EncoderConfig, corpus: Sequence[str], seed: int) -> "InstructionEncoder":
+        """The backbone with a fresh head. Only its top layers and the head can learn."""
+        backbone = backbones.pin(config.backbone)
+        bert, tokenizer = backbones.load(backbone, causal=False, corpus=corpus)
+        check_bert(bert, backbone.name)
+        layers = bert.requires_grad_(False).encoder.layer
+        if (frozen := len(layers) - config.trainable_layers) < 0:
+            raise EmbodiflowError(f"encoder.trainable_layers: {backbone.name} has {len(layers)}")
+        layers[frozen:].requires_grad_(True)
+        torch.manual_seed(seed)
+        return cls(bert, tokenizer, config.size, backbone)
+
+    @classmethod
+    def load(cls, folder: Path) -> "InstructionEncoder":
+        manifest = read_manifest(folder, NAME)
+        bert, tokenizer = backbones.load(Backbone(str(folder.absolute() / "bert")), causal=False)
+        encoder = cls(bert, tokenizer, manifest["size"], Backbone(**manifest["backbone"]))
+        encoder.head.load_state_dict(load_file(folder / "head.safetensors"))
+        encoder.bert.to(encoder.runtime.dtype)
+        return encoder.requires_grad_(False)
+
+    def save(self, folder: Path) -> None:
+        self.bert.save_pretrained(folder / "bert")
+        self.tokenizer.save_pretrained(folder / "bert")
+        save_file(self.head.state_dict(), folder / "head.safetensors")
+        write_manifest(folder, NAME, backbone=asdict(self.backbone), size=self.size)
+
+    def pooled(self, texts: Sequence[str]) -> Tensor:
+        """The mean of BERT's last hidden states over each text's own tokens."""
+
+        def mean(tokens: Tensor, real: Tensor) -> Tensor:
+            shares = real / real.sum(1, keepdim=True)
+            return (encode(self.bert, tokens, real) * shares[..., None]).sum(1)
+
+        return in_batches(mean, self._tokenize(texts), self.runtime)
+
+    def forward(self, texts: Sequence[str]) -> Tensor:
+        return self.head(self.pooled(texts))
+
+    @torch.inference_mode()
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        if not texts:
+            return np.zeros((0, self.size), np.float32)
+        rows: dict[str, int] = {}
+        order = [rows.setdefault(text, len(rows)) for text in texts]
+        vectors = self(list(rows)).cpu().numpy()
+        if not np.isfinite(vectors).all():
+            raise FloatingPointError("the model gives NaN")
+        return vectors[order]
+
+    def _tokenize(self, texts: Sequence[str]) -> list[list[int]]:
+        limit = self.bert.config.max_position_embeddings
+        for text in texts:
+            if not text.strip() or len(text) > MAX_CHARACTERS:
+                raise EmbodiflowError(
+                    f"a text has {len(text.strip())} characters; it needs 1 to {MAX_CHARACTERS}"
+                )
+        options = {"return_attention_mask": False, "return_token_type_ids": False}
+        sequences = self.tokenizer(list(texts), split_special_tokens=True, **options)["input_ids"]
+        for text, tokens in zip(texts, sequences, strict=True):
+            if len(tokens) > limit:
+                raise EmbodiflowError(f"{text[:40]!r}… has {len(tokens)} tokens; the limit is {limit}")
+        return sequences

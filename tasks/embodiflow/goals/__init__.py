@@ -1,0 +1,1 @@
+"""The goal interpreter: instructions in, terminal conditions out."""

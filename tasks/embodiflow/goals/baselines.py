@@ -1,0 +1,20 @@
+"""What can be had without a model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.split import normalise
+
+
+def lookup(known: Sequence[Example], examples: Sequence[Example]) -> list[Goal]:
+    """The title's commonest goal among those whose objects are present, or else its commonest."""
+    table: defaultdict[str, Counter[Goal]] = defaultdict(Counter)
+    for example in known:
+        table[normalise(example.title or example.instruction)][example.goal.as_answer()] += 1
+    answers = []
+    for example in examples:
+        goals = [g for g, _ in table[normalise(example.title or example.instruction)].most_common()]
+        present = [g for g in goals if all(set(a.objects) <= set(example.objects) for a in g)]
+        answers.append((present or goals or [Goal()])[0])
+    return answers

@@ -1,0 +1,56 @@
+"""The goal branch's sections of params.yaml, which explains each value."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from embodiflow.learning.config import Backbone, Section, Training, bounded
+
+
+@dataclass(frozen=True)
+class FetchConfig(Section):
+    source: str
+    sha256: str = bounded(min_length=64, max_length=64)
+    every: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
+class SplitConfig(Section):
+    by: Literal["instruction", "family"]
+    validation: float = bounded(gt=0, lt=0.5)
+    test: float = bounded(gt=0, lt=0.5)
+
+
+@dataclass(frozen=True)
+class Tuning(Training):
+    """What SFT and CORE have in common."""
+
+    partial_views: float = bounded(ge=0, le=1)
+    processes: int = bounded(ge=1)
+    gradient_checkpointing: bool = bounded()
+
+
+@dataclass(frozen=True)
+class SftConfig(Tuning):
+    backbone: Backbone = bounded()
+    rank: int = bounded(ge=1)
+    alpha: float = bounded(gt=0)
+
+
+@dataclass(frozen=True)
+class PoolConfig(Section):
+    temperatures: tuple[float, ...]
+    group_size: int = bounded(ge=1)
+    top_k: int = bounded(ge=1, le=256)
+    max_new_tokens: int = bounded(ge=1)
+
+    def __post_init__(self) -> None:
+        if any(temperature <= 0 for temperature in self.temperatures):
+            raise ValueError("temperatures must be above 0")
+
+
+@dataclass(frozen=True)
+class CoreConfig(Tuning):
+    sft_weight: float = bounded(ge=0)
+    rank_weight: float = bounded(ge=0)
+    margin: float = bounded(ge=0)
+    edge_weight: float = bounded(ge=0)

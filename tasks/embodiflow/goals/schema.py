@@ -1,0 +1,160 @@
+"""Goals and examples, and their written forms."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.files import read_jsonl, write_jsonl
+
+# EAI's JSON: the key of each kind of atom, then the keys of its predicate and its objects.
+EAI_KEYS = {
+    "node": ("node goals", "state", ("name",)),
+    "edge": ("edge goals", "relation", ("from_name", "to_name")),
+    "action": ("action goals", "action", ()),
+}
+KINDS = tuple(EAI_KEYS)
+MAX_INSTRUCTION = 2000
+MAX_OBJECTS = 400
+
+_NAME = re.compile(r"\w[\w.'&/+-]{0,79}")
+_TYPED_ATOM = re.compile(r"([^()]+?)\s*(?:\(([^()]*)\))?")
+
+
+def name(text: object) -> str:
+    """An object's or predicate's one spelling: `Dish soap` is `dish_soap`."""
+    if isinstance(text, str):
+        spelled = "_".join(unicodedata.normalize("NFKC", text).lower().split())
+        if _NAME.fullmatch(spelled):
+            return spelled
+    raise EmbodiflowError(f"{text!r:.90} is not a name: use up to 80 letters, digits and spaces")
+
+
+class Atom(NamedTuple):
+    """A state of one object, a relation between two, or an action.
+
+    In a reference, the predicate may list alternatives: `RINSE|WASH`.
+    """
+
+    predicate: str
+    objects: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, predicate: object, *objects: object) -> "Atom":
+        if len(objects) > 2:
+            raise EmbodiflowError(f"{predicate} has {len(objects)} objects; the most is two")
+        choices = predicate.split("|") if isinstance(predicate, str) else [predicate]
+        return cls("|".join(map(name, choices)).upper(), tuple(map(name, objects)))
+
+    @property
+    def kind(self) -> str:
+        return ("action", "node", "edge")[len(self.objects)]
+
+    def choices(self) -> list["Atom"]:
+        return [Atom(predicate, self.objects) for predicate in self.predicate.split("|")]
+
+    def __str__(self) -> str:
+        return f"{self.predicate}({', '.join(self.objects)})" if self.objects else self.predicate
+
+
+class Goal(tuple[Atom, ...]):
+    """Atoms in one canonical order. An atom stands twice if two objects share a name."""
+
+    def __new__(cls, atoms: Iterable[Atom] = ()) -> "Goal":
+        order = sorted(atoms, key=lambda a: (KINDS.index(a.kind), a.objects, a.predicate))
+        return super().__new__(cls, order)
+
+    @classmethod
+    def parse(cls, text: str) -> "Goal":
+        """Read `CLOSED(dishwasher); ON(plate, dishwasher); SLEEP`."""
+        atoms = []
+        for part in re.split(r"[;\n]", unicodedata.normalize("NFKC", text)):
+            if not (part := part.strip()):
+                continue
+            if not (match := _TYPED_ATOM.fullmatch(part)) or "," in match[1]:
+                raise EmbodiflowError(
+                    f"cannot read {part!r:.90}: write a goal as ON(lamp); ON(cup, table); SLEEP"
+                )
+            atoms.append(Atom.of(match[1], *(match[2].split(",") if match[2] else ())))
+        return cls(atoms)
+
+    @classmethod
+    def from_json(cls, value: Mapping[str, Any]) -> "Goal":
+        known = [keys[0] for keys in EAI_KEYS.values()]
+        if unknown := [key for key in value if key not in known]:
+            raise EmbodiflowError(f"a goal has no {unknown[0]!r}; its keys are {', '.join(known)}")
+        atoms = []
+        for key, predicate, objects in EAI_KEYS.values():
+            try:
+                for atom in value.get(key) or ():
+                    atoms.append(Atom.of(atom[predicate], *(atom[each] for each in objects)))
+            except (KeyError, TypeError):
+                wanted = ", ".join((*objects, predicate))
+                raise EmbodiflowError(f"{key!r} must list objects with {wanted}") from None
+        return cls(atoms)
+
+    def to_json(self) -> dict[str, list[dict[str, str]]]:
+        return {
+            key: [
+                {**dict(zip(objects, atom.objects, strict=True)), predicate: atom.predicate}
+                for atom in self
+                if atom.kind == kind
+            ]
+            for kind, (key, predicate, objects) in EAI_KEYS.items()
+        }
+
+    def as_answer(self) -> "Goal":
+        """The best that a prediction can say: each atom once, with its first alternative."""
+        return Goal({atom.choices()[0] for atom in self})
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self))
+
+
+@dataclass(frozen=True)
+class Example:
+    """An instruction, with whatever else is known. The family groups examples of one task."""
+
+    instruction: str
+    objects: tuple[str, ...] = ()
+    goal: Goal = Goal()
+    title: str = ""
+    family: str = ""
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.instruction.strip():
+            raise EmbodiflowError("the instruction is empty")
+        if (length := len(self.title) + len(self.instruction)) > MAX_INSTRUCTION:
+            raise EmbodiflowError(
+                f"the instruction has {length} characters; the limit is {MAX_INSTRUCTION}"
+            )
+        if len(self.objects) > MAX_OBJECTS:
+            raise EmbodiflowError(f"{len(self.objects)} objects; the limit is {MAX_OBJECTS}")
+        object.__setattr__(self, "objects", tuple(sorted(set(map(name, self.objects)))))
+
+    def to_json(self) -> dict[str, Any]:
+        optional = {"title": self.title, "family": self.family, "id": self.id}
+        return {
+            "instruction": self.instruction,
+            "objects": list(self.objects),
+            "goal": self.goal.to_json(),
+            **{key: value for key, value in optional.items() if value},
+        }
+
+
+def split_objects(text: str) -> tuple[str, ...]:
+    """Read a typed list such as `cup, dish soap`."""
+    parts = re.split(r"[,;、\n]", unicodedata.normalize("NFKC", text))
+    return tuple(part for part in parts if part.strip())
+
+
+def load_examples(path: Path) -> list[Example]:
+    return [Example(**row | {"goal": Goal.from_json(row["goal"])}) for row in read_jsonl(path)]
+
+
+def save_examples(path: Path, examples: Iterable[Example]) -> None:
+    write_jsonl(path, (example.to_json() for example in examples))

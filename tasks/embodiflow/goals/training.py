@@ -1,0 +1,64 @@
+"""The two stages of Generate-then-Rank (arXiv 2611.07825): SFT, then CORE on the same adapter."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+
+from embodiflow.goals.config import CoreConfig, SftConfig, Tuning
+from embodiflow.goals.interpreter import GoalInterpreter
+from embodiflow.goals.prompts import partial_view
+from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.scoring import utility
+from embodiflow.learning.fit import fit
+from embodiflow.learning.job import Job, stable_hash
+
+Pool = tuple[Example, list[Goal]]
+
+
+def train_sft(
+    model: GoalInterpreter, examples: Sequence[Example], config: SftConfig, job: Job
+) -> None:
+    """An example's loss is the mean over its answer tokens: the reference's score, negated."""
+
+    def losses(batch: list[Example], epoch: int) -> Iterator[Tensor]:
+        questions = [model.question(_view(e, config, job, epoch), [e.goal]) for e in batch]
+        for scores in model.lm.scores(questions):
+            yield -torch.cat(scores).sum()
+
+    fit(model.lm.for_training(config.gradient_checkpointing), examples, losses, config, job)
+
+
+def train_core(model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, job: Job) -> None:
+    def losses(batch: list[Pool], epoch: int) -> Iterator[Tensor]:
+        questions = [
+            model.question(_view(example, config, job, epoch), [example.goal, *candidates])
+            for example, candidates in batch
+        ]
+        utilities = ([utility(c, e.goal, config.edge_weight) for c in pool] for e, pool in batch)
+        for part in model.lm.scores(questions):
+            yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
+
+    fit(model.lm.for_training(config.gradient_checkpointing), pools, losses, config, job)
+
+
+def core_loss(
+    reference: Tensor, scores: Tensor, utilities: Sequence[float], config: CoreConfig
+) -> Tensor:
+    """The SFT loss of the reference, plus a hinge from the best candidate to each worse one.
+
+    The paper says only that the margin scales with the gap in utility. This form is ours.
+    """
+    loss = -config.sft_weight * reference
+    best = utilities.index(max(utilities))
+    if worse := [index for index, value in enumerate(utilities) if value < utilities[best]]:
+        gaps = scores.new_tensor([utilities[best] - utilities[index] for index in worse])
+        hinges = (config.margin * gaps - (scores[best] - scores[worse])).relu()
+        loss = loss + config.rank_weight * hinges.mean()
+    return loss
+
+
+def _view(example: Example, config: Tuning, job: Job, epoch: int) -> Example:
+    rng = random.Random(stable_hash(job.seed, epoch, example.instruction))
+    return partial_view(example, rng) if rng.random() < config.partial_views else example

@@ -1,0 +1,1 @@
+"""MiniGrid environments: their state, an optimal planner and the state as text."""

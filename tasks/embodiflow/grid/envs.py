@@ -1,0 +1,70 @@
+"""Real MiniGrid environments, and what the planner and the prior see of them."""
+
+from functools import lru_cache
+from typing import Any
+
+import gymnasium
+from minigrid.minigrid_env import MiniGridEnv
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.grid.world import ACTIONS, CLOSED, LOCKED, OPEN, Item, Scene, State, World
+
+MAX_SIDE = 64
+
+# Equal worlds become one object, and share what has been worked out about them.
+_world = lru_cache(maxsize=4096)(World)
+
+
+def make(env_id: str) -> Any:
+    """`module:Name-v0` imports the module that registers a user's own environment."""
+    try:
+        env = gymnasium.make(env_id, disable_env_checker=True).unwrapped
+    except (gymnasium.error.Error, ModuleNotFoundError) as error:
+        raise EmbodiflowError(f"cannot make the environment {env_id!r}: {error}") from error
+    if not isinstance(env, MiniGridEnv) or getattr(env.action_space, "n", 0) < len(ACTIONS):
+        raise EmbodiflowError(f"{env_id} is not supported: it lacks MiniGrid's grid or actions")
+    if max(env.width, env.height) > MAX_SIDE:
+        raise EmbodiflowError(f"{env_id} is not supported: a side is over {MAX_SIDE} cells")
+    return env
+
+
+def observe(env: Any) -> Scene:
+    """The whole state. The target is the object in `env.obj`, or else the goal square."""
+    target = getattr(env, "obj", None)
+    fixed: dict[str, list[int]] = {"wall": [], "lava": [], "goal": [], "target": []}
+    doors, statuses, items = [], [], []
+    for cell, thing in enumerate(env.grid.grid):
+        if thing is None:
+            continue
+        if (kind := "target" if thing is target else thing.type) in fixed:
+            fixed[kind].append(cell)
+        elif kind == "door":
+            doors.append((cell, str(thing.color)))
+            statuses.append(OPEN if thing.is_open else LOCKED if thing.is_locked else CLOSED)
+        elif kind in ("key", "ball", "box") and thing.contains is None:
+            items.append((cell, Item(kind, str(thing.color))))
+        else:
+            what = "box with something inside" if kind == "box" else kind
+            raise EmbodiflowError(f"{env.spec.id} is not supported: it has a {what}")
+    if target is None and not fixed["goal"]:
+        raise EmbodiflowError(
+            f"{env.spec.id} is not supported: it has no goal square, and no `obj` to pick up"
+        )
+    world = _world(
+        env.width,
+        env.height,
+        frozenset(fixed["wall"]),
+        frozenset(fixed["lava"]),
+        tuple(doors),
+        frozenset(fixed["goal" if target is None else "target"]),
+        "enter" if target is None else "pickup",
+    )
+    x, y = env.agent_pos
+    holding = env.carrying and Item(env.carrying.type, str(env.carrying.color))
+    cell = int(y * env.width + x)
+    return Scene(world, State(cell, int(env.agent_dir), holding, tuple(statuses), tuple(items)))
+
+
+def reset(env: Any, seed: int) -> Scene:
+    env.reset(seed=seed)
+    return observe(env)

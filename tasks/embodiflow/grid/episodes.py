@@ -1,0 +1,63 @@
+"""Episodes in the real environment, played side by side so that a model sees them as a batch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from embodiflow.grid import envs
+from embodiflow.grid.oracle import planner
+from embodiflow.grid.world import Scene
+
+
+@dataclass
+class Episode:
+    seed: int
+    scenes: list[Scene]  # Before each action, and after the last.
+    actions: list[int] = field(default_factory=list)
+    rewards: list[float] = field(default_factory=list)
+    success: bool = False
+    timed_out: bool = False
+    notes: list[Any] = field(default_factory=list)  # Whatever the actor records at each step.
+
+
+Actor = Callable[[list[Episode]], Sequence[int]]
+
+
+def play(
+    env_id: str, seeds: Sequence[int], actor: Actor, max_steps: int | None = None, width: int = 256
+) -> Iterator[Episode]:
+    """One episode for each reset seed, in order, `width` at a time."""
+    pool = [envs.make(env_id) for _ in seeds[:width]]
+    for start in range(0, len(seeds), width):
+        pairs = zip(pool, seeds[start : start + width], strict=False)
+        live = [(env, Episode(seed, [envs.reset(env, seed)])) for env, seed in pairs]
+        episodes = [episode for _, episode in live]
+        while live:
+            actions = actor([episode for _, episode in live])
+            steps = zip(live, actions, strict=True)
+            live = [(env, ep) for (env, ep), action in steps if _step(env, ep, action, max_steps)]
+        yield from episodes
+
+
+def _step(env: Any, episode: Episode, action: int, max_steps: int | None) -> bool:
+    """Take an action, and say whether the episode goes on."""
+    _, reward, ended, truncated, _ = env.step(action)
+    scene = envs.observe(env)
+    episode.scenes.append(scene)
+    episode.actions.append(action)
+    episode.rewards.append(float(reward))
+    episode.success = bool(ended and reward > 0)
+    # Opening the box that was to be picked up destroys it, and MiniGrid just lets the time run.
+    ended = ended or not scene.world.targets
+    episode.timed_out = not ended and (truncated or len(episode.actions) == max_steps)
+    return not (ended or episode.timed_out)
+
+
+def oracle_actor(episodes: list[Episode]) -> list[int]:
+    scenes = (episode.scenes[-1] for episode in episodes)
+    return [planner(world).optimal_actions(state)[0] for world, state in scenes]
+
+
+def optimal_steps(episode: Episode) -> int:
+    world, state = episode.scenes[0]
+    return planner(world).cost(state)

@@ -1,0 +1,80 @@
+"""The state as text, in the agent's own frame: what is where, and nothing from the planner.
+
+    holding key wall left locked door across ahead 2 left 1 target ahead 5 right 1
+
+The text assumes full observability.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from minigrid.core.constants import COLOR_NAMES
+
+from embodiflow.grid.envs import MAX_SIDE
+from embodiflow.grid.world import CLOSED, LOCKED, OPEN, Item, Scene, World
+
+FORMAT = "egocentric-1"
+SIDES = ("ahead", "right", "behind", "left")
+WORDS = (
+    *"holding key ball box target goal door wall lava across along here to".split(),
+    *(*SIDES, OPEN, CLOSED, LOCKED, *COLOR_NAMES, *map(str, range(1, MAX_SIDE))),
+)
+
+
+def describe(scene: Scene) -> str:
+    world, (cell, heading, holding, doors, items) = scene
+    keys = [item for _, item in items if item.kind == "key"]
+    keys += [holding] if holding and holding.kind == "key" else []
+    locks = [color for (_, color), state in zip(world.doors, doors, strict=True) if state == LOCKED]
+    # Colour matters only where there is a choice of key or lock.
+    colorful = bool(locks) and len({*locks, *(key.color for key in keys)}) > 1
+
+    def at(place: int) -> str:
+        (y, x), (own_y, own_x) = divmod(place, world.width), divmod(cell, world.width)
+        return _offset(x - own_x, y - own_y, heading)
+
+    def named(item: Item) -> str:
+        return f"{item.color} key" if colorful and item.kind == "key" else item.kind
+
+    parts = [f"holding {named(holding)}"] if holding else []
+    around = [(side, cell + world.steps[(heading + turn) % 4]) for turn, side in enumerate(SIDES)]
+    for what, cells in ("wall", world.walls), ("lava", world.lava):
+        if sides := [side for side, place in around if place in cells]:
+            parts += [what, *sides]
+    parts += sorted(f"{named(item)} {at(place)}" for place, item in items)
+    for (place, color), state in zip(world.doors, doors, strict=True):
+        # A door stands in a wall that runs either across the agent's way or along it.
+        runs = "across" if place + world.steps[(heading + 1) % 4] in world.walls else "along"
+        parts += [state, *([color] if colorful and state == LOCKED else ()), "door", runs, at(place)]
+    for what, first, last in _barriers(world):
+        parts += [what, at(first), *(("to", at(last)) if last != first else ())]
+    parts += [f"{'goal' if world.finish == 'enter' else 'target'} {at(t)}" for t in sorted(world.targets)]
+    return " ".join(parts)
+
+
+@lru_cache(maxsize=None)
+def _offset(east: int, south: int, heading: int) -> str:
+    ahead, right = [(east, south), (south, -east), (-east, -south), (-south, east)][heading]
+    lengths = (("ahead", ahead), ("behind", -ahead), ("left", -right), ("right", right))
+    return " ".join(f"{side} {length}" for side, length in lengths if length > 0) or "here"
+
+
+@lru_cache(maxsize=4096)
+def _barriers(world: World) -> list[tuple[str, int, int]]:
+    """Straight runs of lava, and of inner walls unless doors already say where the walls are."""
+    rows, columns = range(1, world.height - 1), range(1, world.width - 1)
+    inside = {y * world.width + x for y in rows for x in columns}
+    walls = set() if world.doors else inside & world.walls
+    kinds = ("lava", set(world.lava)), ("wall", walls)
+    return [(what, *run) for what, cells in kinds for run in _runs(cells, world.width)]
+
+
+def _runs(cells: set[int], width: int) -> Iterator[tuple[int, int]]:
+    while cells:
+        first = min(cells)
+        step = 1 if first + 1 in cells else width
+        last = first
+        while last + step in cells:
+            last += step
+        cells -= set(range(first, last + 1, step))
+        yield first, last

@@ -1,0 +1,131 @@
+"""The oracle's data: disjoint sets of layouts, and states labelled with every optimal action."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.files import read_json, write_json
+from embodiflow.grid import envs
+from embodiflow.grid.config import OracleConfig
+from embodiflow.grid.episodes import optimal_steps, oracle_actor, play
+from embodiflow.grid.oracle import UnsolvableError, planner
+from embodiflow.grid.text import describe
+from embodiflow.grid.world import Scene
+from embodiflow.learning.job import stable_hash
+from embodiflow.learning.splits import SPLITS, split_of
+
+HELD_OUT_SHARE = 0.15  # Of the layouts, for validation and again for test.
+PATIENCE = 500  # Resets in a row that bring nothing new, before an environment is exhausted.
+
+
+class Labelled(NamedTuple):
+    text: str
+    actions: list[int]
+
+
+@dataclass
+class Split:
+    env: str
+    seeds: list[int]
+    states: list[Labelled]
+
+    def save(self, path: Path) -> None:
+        write_json(path, vars(self), indent=None)
+
+    @classmethod
+    def load(cls, path: Path) -> "Split":
+        saved = read_json(path)
+        return cls(saved["env"], saved["seeds"], [Labelled(*row) for row in saved["states"]])
+
+
+def layout(scene: Scene) -> tuple[object, ...]:
+    """Where everything is. Colours and the agent's start do not make a layout new."""
+    world, state = scene
+    fixed = (sorted(cells) for cells in (world.walls, world.lava, world.targets, world.door_at))
+    return (*map(tuple, fixed), tuple((cell, item.kind) for cell, item in state.items))
+
+
+def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
+    """Label distinct states of each split's layouts. No held-out text is also a training text."""
+    _check_rules(config.env)
+    starts = _Starts(config.env)
+    layouts = {"train": 1, "validation": config.validation_layouts, "test": config.test_layouts}
+    seen: set[str] = set()
+    splits = {}
+    for name in SPLITS:
+        split = splits[name] = Split(config.env, [], [])
+        wanted = config.states if name == "train" else config.held_out_states
+        idle = 0
+        for reset_seed, scene in starts.of(name):
+            split.seeds.append(reset_seed)
+            idle += 1
+            if len(split.states) < wanted:
+                rng = random.Random(stable_hash(seed, reset_seed))
+                for step, actions in trajectory(scene, config.detours, rng):
+                    if (text := describe(step)) not in seen:
+                        seen.add(text)
+                        split.states.append(Labelled(text, actions))
+                        idle = 0
+            if len(split.seeds) >= layouts[name] and (len(split.states) >= wanted or idle > PATIENCE):
+                break
+        if not split.states:
+            raise EmbodiflowError(f"{config.env} has too few layouts to hold any out for {name}")
+        del split.states[wanted:]
+        if name != "train":
+            del split.seeds[layouts[name] :]
+    return splits
+
+
+def trajectory(scene: Scene, detours: float, rng: random.Random) -> Iterator[tuple[Scene, list[int]]]:
+    """Play optimally, but for a share of random moves that show how to recover."""
+    world = scene.world
+    oracle, state = planner(world), scene.state
+    while True:
+        actions = oracle.optimal_actions(state)
+        yield Scene(world, state), actions
+        results = dict(world.moves(state))
+        result = results[rng.choice(list(results) if rng.random() < detours else actions)]
+        if result is None:
+            return
+        state = result
+
+
+class _Starts:
+    """Distinct starts, from reset seeds in rising order, sorted into the splits."""
+
+    def __init__(self, env_id: str) -> None:
+        self._env = envs.make(env_id)
+        self._found: dict[str, list[tuple[int, Scene]]] = {name: [] for name in SPLITS}
+        self._seen: set[object] = set()
+        self._seed = 0
+
+    def of(self, name: str) -> Iterator[tuple[int, Scene]]:
+        found, last = self._found[name], self._seed
+        while found or self._seed - last < PATIENCE:
+            if found:
+                yield found.pop(0)
+                last = self._seed
+                continue
+            scene = envs.reset(self._env, self._seed)
+            key = layout(scene)
+            if (start := (key, scene.state.cell, scene.state.heading)) not in self._seen:
+                self._seen.add(start)
+                split = split_of(key, HELD_OUT_SHARE, HELD_OUT_SHARE)
+                self._found[split].append((self._seed, scene))
+            self._seed += 1
+
+
+def _check_rules(env_id: str) -> None:
+    """Refuse an environment in which the planner's plans do not win as planned."""
+    try:
+        episodes = list(play(env_id, range(10), oracle_actor))
+    except UnsolvableError as error:
+        raise UnsolvableError(f"{env_id}: {error}") from error
+    for episode in episodes:
+        if not episode.success or len(episode.actions) != optimal_steps(episode):
+            raise EmbodiflowError(
+                f"{env_id} is not supported: the plan for seed {episode.seed} does not win there"
+            )

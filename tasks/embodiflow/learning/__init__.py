@@ -1,0 +1,1 @@
+"""What every trainer shares: devices, backbones, the training loop and saved models."""

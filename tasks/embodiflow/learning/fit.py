@@ -1,0 +1,85 @@
+"""The supervised training loop behind SFT, CORE, the prior and the encoder."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.learning import parallel
+from embodiflow.learning.config import Training
+from embodiflow.learning.job import Job, stable_hash
+
+T = TypeVar("T")
+
+WARMUP_SHARE = 0.05
+MAX_GRADIENT_NORM = 1.0
+
+
+def fit(
+    model: nn.Module,
+    examples: Sequence[T],
+    losses: Callable[[list[T], int], Iterable[Tensor]],
+    config: Training,
+    job: Job,
+    validate: Callable[[], dict[str, float]] = dict,
+) -> None:
+    """Train with AdamW, a linear warm-up and a linear decay.
+
+    `losses(batch, epoch)` yields parts that add up to the batch's summed loss. Each part is
+    differentiated before the next is asked for, so a batch need not fit in memory.
+
+    All randomness comes from the seed and the step, so a resumed run repeats an unbroken one.
+    """
+    if not examples:
+        raise EmbodiflowError("there are no training examples")
+    weights = {name: p for name, p in model.named_parameters() if p.requires_grad}
+    optimizer = torch.optim.AdamW(weights.values(), config.learning_rate, fused=True)
+    per_epoch = math.ceil(len(examples) / config.batch_size)
+    total = config.epochs * per_epoch
+    done = 0
+    if saved := job.resume():
+        model.load_state_dict(saved["weights"], strict=False)
+        optimizer.load_state_dict(saved["optimizer"])
+        done = saved["step"]
+
+    def state() -> dict[str, object]:
+        return {"step": done, "weights": weights, "optimizer": optimizer.state_dict()}
+
+    for epoch in range(done // per_epoch, config.epochs):
+        order = random.Random(stable_hash(job.seed, epoch)).sample(examples, len(examples))
+        for start in range(done % per_epoch * config.batch_size, len(order), config.batch_size):
+            batch = order[start : start + config.batch_size]
+            torch.manual_seed(stable_hash(job.seed, "step", done))
+            model.train()
+            loss = _backward(losses(parallel.share(batch), epoch), len(batch), weights.values())
+            if not math.isfinite(loss):
+                raise EmbodiflowError(f"the loss is {loss} at step {done}; lower learning_rate")
+            nn.utils.clip_grad_norm_(weights.values(), MAX_GRADIENT_NORM, foreach=True)
+            optimizer.param_groups[0]["lr"] = config.learning_rate * _schedule(done, total)
+            optimizer.step()
+            optimizer.zero_grad()
+            model.eval()
+            done += 1
+            job.log(done, loss=loss, **(validate() if done % per_epoch == 0 else {}))
+            job.progress("step", done, total, loss=loss)
+            job.checkpoint(state, last=done == total)
+    model.eval()
+
+
+def _backward(parts: Iterable[Tensor], size: int, weights: Iterable[Tensor]) -> float:
+    """Leave the gradient of the batch's mean loss in `weights`, and return that loss."""
+    means = []
+    for part in parts:
+        mean = part / size
+        mean.backward()
+        means.append(mean.detach())
+    return parallel.sum_gradients(list(weights), float(sum(means)))
+
+
+def _schedule(step: int, total: int) -> float:
+    warmup = math.ceil(WARMUP_SHARE * total)
+    return min((step + 1) / warmup, (total - step) / max(1, total - warmup))

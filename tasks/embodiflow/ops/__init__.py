@@ -1,0 +1,1 @@
+"""Everything that touches Airflow, DVC or MLflow."""

@@ -1,0 +1,35 @@
+"""The policy branch's sections of params.yaml, which explains each value."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from embodiflow.learning.config import Backbone, Section, Training, bounded
+
+
+@dataclass(frozen=True)
+class PriorConfig(Training):
+    backbone: Backbone = bounded()
+    dropout: float = bounded(ge=0, lt=1)
+
+
+@dataclass(frozen=True)
+class GuidanceConfig(Section):
+    rule: Literal["entropy", "half", "decay", "prior", "agent"]
+    passes: int = bounded(ge=1)
+    dropout: float = bounded(ge=0, lt=1)
+    bank: int = bounded(ge=0)
+
+
+@dataclass(frozen=True)
+class PpoConfig(Training):
+    guidance: GuidanceConfig = bounded()
+    episodes: int = bounded(ge=1)
+    episodes_per_update: int = bounded(ge=1)
+    max_steps: int = bounded(ge=1)
+    hidden_size: int = bounded(ge=1)
+    gamma: float = bounded(gt=0, le=1)
+    gae_lambda: float = bounded(ge=0, le=1)
+    clip: float = bounded(gt=0)
+    entropy_weight: float = bounded(ge=0)
+    value_weight: float = bounded(ge=0)
+    distill_weight: float = bounded(ge=0)

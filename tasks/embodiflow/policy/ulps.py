@@ -1,0 +1,126 @@
+"""The ULPS policy (arXiv 2606.06673): a small actor-critic, mixed with the prior's advice."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from embodiflow.grid.episodes import Episode, play
+from embodiflow.grid.text import describe
+from embodiflow.grid.world import ACTIONS
+from embodiflow.learning.job import stable_hash
+from embodiflow.learning.manifest import read_manifest, write_manifest
+from embodiflow.policy.config import GuidanceConfig
+from embodiflow.policy.guidance import RULES, Adviser, mixture
+from embodiflow.policy.prior import Prior
+
+NAME = "ulps-policy"
+
+
+class Agent(nn.Module):
+    """It starts from random weights, and from an almost uniform policy."""
+
+    def __init__(self, inputs: int, hidden_size: int) -> None:
+        super().__init__()
+        self.sizes = {"inputs": inputs, "hidden_size": hidden_size}
+        self.actor = self._network(len(ACTIONS), gain=0.01)
+        self.critic = self._network(1, gain=1.0)
+
+    def _network(self, outputs: int, gain: float) -> nn.Module:
+        inputs, hidden = self.sizes.values()
+        first, second, last = nn.Linear(inputs, hidden), nn.Linear(hidden, hidden), nn.Linear(hidden, outputs)
+        for layer, layer_gain in (first, 1.0), (second, 1.0), (last, gain):
+            nn.init.orthogonal_(layer.weight, layer_gain)
+            nn.init.zeros_(layer.bias)
+        return nn.Sequential(first, nn.Tanh(), second, nn.Tanh(), last)
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        return self.actor(features).softmax(-1), self.critic(features)[:, 0]
+
+
+class Decision(NamedTuple):
+    """Everything behind a choice of action: of one state, or of a batch of them."""
+
+    features: Tensor
+    prior: Tensor
+    agent: Tensor
+    weight: Tensor
+    mixed: Tensor
+    value: Tensor
+
+
+@dataclass
+class UlpsPolicy:
+    adviser: Adviser
+    agent: Agent
+    env: str
+
+    @classmethod
+    def create(
+        cls, prior: Prior, guidance: GuidanceConfig, hidden_size: int, env: str, seed: int
+    ) -> "UlpsPolicy":
+        torch.manual_seed(seed)
+        return cls(Adviser(prior, guidance), Agent(prior.head.in_features, hidden_size), env)
+
+    @classmethod
+    def load(cls, folder: Path) -> "UlpsPolicy":
+        manifest = read_manifest(folder, NAME)
+        agent = Agent(**manifest["agent"])
+        agent.load_state_dict(load_file(folder / "agent.safetensors"))
+        adviser = Adviser(Prior.load(folder / "prior"), GuidanceConfig(**manifest["guidance"]))
+        return cls(adviser, agent, manifest["env"])
+
+    def save(self, folder: Path, prior: Path) -> None:
+        """Save the agent with a copy of the very prior that it was trained with."""
+        shutil.copytree(prior, folder / "prior", dirs_exist_ok=True)
+        save_file(self.agent.state_dict(), folder / "agent.safetensors")
+        write_manifest(
+            folder,
+            NAME,
+            backbone=asdict(self.adviser.prior.backbone),
+            env=self.env,
+            agent=self.agent.sizes,
+            guidance=asdict(self.adviser.config),
+        )
+
+    def with_rule(self, rule: str) -> "UlpsPolicy":
+        """The same models, and the same remembered passes, under another rule."""
+        return replace(self, adviser=self.adviser.with_rule(rule))
+
+    @torch.no_grad()
+    def decide(self, texts: Sequence[str], progress: float = 1.0) -> Decision:
+        features, prior = self.adviser.advise(texts)
+        agent, value = self.agent(features)
+        weight = RULES[self.adviser.config.rule](prior, progress)
+        mixed = mixture(prior, agent, weight)
+        if not mixed.isfinite().all():
+            raise FloatingPointError("the model gives NaN")
+        return Decision(features, prior, agent, weight, mixed, value)
+
+    def consider(self, episodes: list[Episode], progress: float = 1.0) -> Tensor:
+        """The mixture for each episode's current state. The decision goes into its notes."""
+        decision = self.decide([describe(episode.scenes[-1]) for episode in episodes], progress)
+        for episode, *fields in zip(episodes, *decision, strict=True):
+            episode.notes.append(Decision(*fields))
+        return decision.mixed
+
+    def play(
+        self, env_id: str, seeds: Sequence[int], max_steps: int | None = None
+    ) -> Iterator[Episode]:
+        """Act as in service: the likeliest action, but a sampled one in a state seen before.
+
+        Always taking the likeliest would turn any mistake that leads back into an endless loop.
+        """
+
+        def act(episodes: list[Episode]) -> list[int]:
+            mixed = self.consider(episodes)
+            looping = torch.tensor([e.scenes[-1] in e.scenes[:-1] for e in episodes])
+            return mixed.multinomial(1)[:, 0].where(looping, mixed.argmax(-1)).tolist()
+
+        torch.manual_seed(stable_hash(env_id, seeds[0]))
+        return play(env_id, seeds, act, max_steps)

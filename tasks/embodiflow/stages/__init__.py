@@ -1,0 +1,1 @@
+"""The stages of dvc.yaml: parameters and paths in, files out."""
