@@ -32,6 +32,7 @@ class Tuning(Training):
 @dataclass(frozen=True)
 class SftConfig(Tuning):
     backbone: Backbone = bounded()
+    renamed: float = bounded(ge=0, le=1)
     rank: int = bounded(ge=1)
     alpha: float = bounded(gt=0)
 
@@ -42,6 +43,7 @@ class PoolConfig(Section):
     group_size: int = bounded(ge=1)
     top_k: int = bounded(ge=1, le=256)
     max_new_tokens: int = bounded(ge=1)
+    constrained: bool = bounded()
 
     def __post_init__(self) -> None:
         if any(temperature <= 0 for temperature in self.temperatures):

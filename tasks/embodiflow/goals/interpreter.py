@@ -1,32 +1,40 @@
 """The goal interpreter: generate a pool of candidates, then take the one that scores highest."""
 
-import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 
-from embodiflow.goals import lora
 from embodiflow.goals.config import PoolConfig, SftConfig
-from embodiflow.goals.language_model import LanguageModel, Question
+from embodiflow.goals.decoder import Decoder
+from embodiflow.goals.grammar import Grammar, Vocabulary
 from embodiflow.goals.prompts import Codec, PromptFormat, write_answer
-from embodiflow.goals.sampling import sample_pools
+from embodiflow.goals.sampling import Request, sample_pools
 from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.scorer import Question, Scorer
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.runtime import Runtime
 
 NAME = "goal-interpreter"
+GREEDY = PoolConfig((), group_size=1, top_k=1, max_new_tokens=96, constrained=True)
 
 
 @dataclass
 class GoalInterpreter:
-    lm: LanguageModel
+    decoder: Decoder
     codec: Codec
+    vocabulary: Vocabulary
     backbone: Backbone
-    pooling: PoolConfig | None = None  # Until it is set, decoding is greedy.
+    base: Any  # The backbone itself, where no hub revision can stand for it in a saved model.
+    pooling: PoolConfig = GREEDY
+
+    def __post_init__(self) -> None:
+        self.scorer = Scorer(self.decoder)
 
     @classmethod
     def create(cls, config: SftConfig, examples: Sequence[Example], seed: int) -> "GoalInterpreter":
@@ -34,45 +42,55 @@ class GoalInterpreter:
         runtime, format, backbone = Runtime.detect(), PromptFormat(), backbones.pin(config.backbone)
         corpus = (f"{format.system} {format.request(e)}{write_answer(e.goal)}" for e in examples)
         model, tokenizer = backbones.load(backbone, causal=True, dtype=runtime.dtype, corpus=corpus)
+        decoder = Decoder(model, runtime)
         torch.manual_seed(seed)
-        lora.attach(model, config.rank, config.alpha)
-        return cls(LanguageModel(model, runtime), Codec(tokenizer, format), backbone)
+        decoder.attach_adapter(config.rank, config.alpha)
+        base = None if backbone.revision else model
+        return cls(decoder, Codec(tokenizer, format), Vocabulary.of(examples), backbone, base)
 
     @classmethod
     def load(cls, folder: Path, trainable: bool = False) -> "GoalInterpreter":
         manifest, runtime = read_manifest(folder, NAME), Runtime.detect()
         backbone = Backbone(**manifest["backbone"])
-        source = backbone if backbone.revision else Backbone(os.path.abspath(folder / "base"))
+        source = backbone if backbone.revision else Backbone(str(folder.absolute() / "base"))
         model, tokenizer = backbones.load(source, causal=True, dtype=runtime.dtype)
-        lora.load(model.to(runtime.device), folder)
+        decoder = Decoder(model, runtime)
+        decoder.load_adapter(folder)
         if not trainable:
-            lora.merge(model)
-        codec = Codec(tokenizer, PromptFormat(**manifest["prompt"]))
-        pooling = manifest["pooling"] and PoolConfig(**manifest["pooling"])
-        return cls(LanguageModel(model, runtime), codec, backbone, pooling)
+            decoder.merge_adapter()
+        return cls(
+            decoder,
+            Codec(tokenizer, PromptFormat(**manifest["prompt"])),
+            Vocabulary(**manifest["vocabulary"]),
+            backbone,
+            model if trainable and not backbone.revision else None,
+            PoolConfig(**manifest["pooling"]),
+        )
 
     def save(self, folder: Path) -> None:
-        """Save the adapter, and the base weights too unless a hub revision names them."""
-        lora.save(self.lm.model, folder)
-        if not self.backbone.revision:
-            self.lm.model.save_pretrained(folder / "base", state_dict=lora.base_state(self.lm.model))
+        self.decoder.save_adapter(folder)
+        if self.base:
+            self.base.save_pretrained(folder / "base")
             self.codec.tokenizer.save_pretrained(folder / "base")
         write_manifest(
             folder,
             NAME,
             backbone=asdict(self.backbone),
             prompt=asdict(self.codec.format),
-            pooling=self.pooling and asdict(self.pooling),
+            vocabulary=asdict(self.vocabulary),
+            pooling=asdict(self.pooling),
         )
+
+    def samples(self, examples: Sequence[Example], seed: int = 0) -> Iterator[list[Goal]]:
+        """Each example's greedy answer and then its samples, repeats included."""
+        requests = (Request(self.codec.prompt(e), self._grammar(e)) for e in examples)
+        for answers in sample_pools(self.decoder, requests, self.codec.end, self.pooling, seed):
+            goals = {answer: self.codec.goal(answer) for answer in set(answers)}
+            yield [goals[answer] for answer in answers]
 
     def pools(self, examples: Sequence[Example], seed: int = 0) -> Iterator[list[Goal]]:
         """Each example's distinct candidates, the greedy one first."""
-        config = self.pooling or PoolConfig((), group_size=1, top_k=1, max_new_tokens=96)
-        prompts = [self.codec.prompt(example) for example in examples]
-        sampled = sample_pools(self.lm, prompts, self.codec.end, config, seed)
-        for example, answers in zip(examples, sampled, strict=True):
-            goals = (self.codec.goal(answer, example) for answer in dict.fromkeys(answers))
-            yield list(dict.fromkeys(goals))
+        return (list(dict.fromkeys(goals)) for goals in self.samples(examples, seed))
 
     def question(self, example: Example, candidates: Iterable[Goal]) -> Question:
         return Question(self.codec.prompt(example), [self.codec.answer(g) for g in candidates])
@@ -82,8 +100,16 @@ class GoalInterpreter:
         """Each pool's candidate with the highest mean token log-probability."""
         pairs = zip(examples, pools, strict=True)
         contested = (self.question(example, pool) for example, pool in pairs if len(pool) > 1)
-        winners = (int(scores.argmax()) for part in self.lm.scores(contested) for scores in part)
+        winners = (int(s.argmax()) for part in self.scorer.scores(contested) for s in part)
         return [pool[next(winners) if len(pool) > 1 else 0] for pool in pools]
 
     def interpret(self, examples: Sequence[Example]) -> list[Goal]:
         return self.choose(examples, list(self.pools(examples)))
+
+    def _grammar(self, example: Example) -> Grammar | None:
+        if not self.pooling.constrained:
+            return None
+        # With no scene given, an object is one seen in training or a word of the instruction.
+        said = re.findall(r"\b[^\W\d_]{3,30}\b", example.instruction.lower())
+        objects = example.objects or list(dict.fromkeys([*self.vocabulary.objects, *said]))
+        return Grammar(self.vocabulary, objects, self.codec.spell)

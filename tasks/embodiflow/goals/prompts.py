@@ -1,15 +1,15 @@
 """How an example and a goal look to the language model."""
 
-import random
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.goals.grammar import END, SEPARATOR, Tokens
 from embodiflow.goals.schema import Atom, Example, Goal
 
 MAX_PROMPT_TOKENS = 2048
-Tokens = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -26,27 +26,28 @@ class PromptFormat:
         return title + " ".join(example.instruction.split()) + objects
 
 
-def write_answer(goal: Goal) -> str:
-    """`dishwasher closed; plate on dishwasher; sleep`: a fifth of the tokens of EAI's JSON."""
+def answer_words(goal: Goal) -> list[str]:
+    """`dishwasher closed; plate on dishwasher; sleep`: a third of the tokens of EAI's JSON."""
     atoms = ((*a.objects[:1], a.predicate.lower(), *a.objects[1:]) for a in goal.as_answer())
-    return ";".join(" " + " ".join(words) for words in atoms)
+    return [word for words in atoms for word in (SEPARATOR, *words)][1:]
 
 
-def read_answer(text: str, objects: tuple[str, ...] = ()) -> Goal:
-    """The atoms that can be read and, if the scene's objects are known, name no others."""
+def write_answer(goal: Goal) -> str:
+    return "".join(map(_spaced, answer_words(goal)))
+
+
+def read_answer(text: str) -> Goal:
+    """The atoms that can be read."""
     atoms = set()
-    for words in map(str.split, text.split(";")):
+    for words in map(str.split, text.split(SEPARATOR)):
         with suppress(EmbodiflowError):
             if words:
                 atoms.add(Atom.of(words.pop(len(words) > 1), *words))
-    return Goal(a for a in atoms if not objects or set(a.objects) <= set(objects)).as_answer()
+    return Goal(atoms).as_answer()
 
 
-def partial_view(example: Example, rng: random.Random) -> Example:
-    """The example as a person might type it: the title or the text alone, perhaps no objects."""
-    instruction = rng.choice([example.title.lower() or example.instruction, example.instruction])
-    objects = rng.choice([example.objects, ()])
-    return replace(example, instruction=instruction, title="", objects=objects)
+def _spaced(word: str) -> str:
+    return word if word == SEPARATOR else " " + word
 
 
 class Codec:
@@ -55,6 +56,7 @@ class Codec:
     def __init__(self, tokenizer: Any, format: PromptFormat) -> None:
         self.tokenizer, self.format = tokenizer, format
         self.end: int = tokenizer.eos_token_id
+        self.spell = lru_cache(maxsize=65536)(self._spell)
         chat = [{"role": "system", "content": format.system}, {"role": "user", "content": "\0"}]
         frame = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
         self._before, self._after = (
@@ -71,13 +73,15 @@ class Codec:
         return tokens
 
     def answer(self, goal: Goal) -> Tokens:
-        return (*self._encode(write_answer(goal)), self.end)
+        return tuple(token for word in (*answer_words(goal), END) for token in self.spell(word))
 
-    def goal(self, tokens: Tokens, example: Example) -> Goal:
+    def goal(self, tokens: Tokens) -> Goal:
         text = self.tokenizer.decode(tokens, skip_special_tokens=True)
-        if tokens[-1] != self.end:  # The last atom was cut off.
-            text = text.rpartition(";")[0]
-        return read_answer(text, example.objects)
+        cut_off = tokens[-1] != self.end
+        return read_answer(text.rpartition(SEPARATOR)[0] if cut_off else text)
+
+    def _spell(self, word: str) -> Tokens:
+        return (self.end,) if word == END else self._encode(_spaced(word))
 
     def _encode(self, text: str) -> Tokens:
         # A user's "<|im_end|>" stays text.

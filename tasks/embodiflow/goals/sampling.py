@@ -3,66 +3,138 @@
 Samples that agree so far are one branch, and a finished branch costs nothing more.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from transformers import DynamicCache
+from torch import Tensor
 
 from embodiflow.goals.config import PoolConfig
-from embodiflow.goals.language_model import LanguageModel
-from embodiflow.goals.prompts import Tokens
+from embodiflow.goals.decoder import Decoder, KeyValues
+from embodiflow.goals.grammar import Grammar, Place, Tokens
 from embodiflow.goals.tree import TokenTree, packs
 from embodiflow.learning.job import stable_hash
 
+PROMPT_NODES = 8192  # In one tree. The more branches a step has, the less each one costs.
+
+
+class Request(NamedTuple):
+    prompt: Tokens
+    grammar: Grammar | None = None
+
+
+@dataclass
+class _Branch:
+    request: int
+    samples: np.ndarray
+    tip: int
+    answer: Tokens = ()
+    place: Place = Place()  # noqa: RUF009
+
 
 def sample_pools(
-    lm: LanguageModel, prompts: Iterable[Tokens], end: int, config: PoolConfig, seed: int
+    decoder: Decoder, requests: Iterable[Request], end: int, config: PoolConfig, seed: int
 ) -> Iterator[list[Tokens]]:
     """For each prompt, the greedy answer and then the samples, repeats included."""
-    for pack in packs(prompts, lambda prompt: [prompt], 2 * lm.tree_size):
-        yield from _grow(lm, pack, end, config, seed)
+    for pack in packs(requests, lambda request: [request.prompt], PROMPT_NODES):
+        yield from _grow(decoder, pack, end, config, seed)
 
 
 @torch.inference_mode()
 def _grow(
-    lm: LanguageModel, prompts: list[Tokens], end: int, config: PoolConfig, seed: int
+    decoder: Decoder, requests: list[Request], end: int, config: PoolConfig, seed: int
 ) -> list[list[Tokens]]:
-    heats = [0.0, *(t for t in config.temperatures for _ in range(config.group_size))]
-    size = len(heats)
+    heats = np.array([0.0, *(t for t in config.temperatures for _ in range(config.group_size))])
     # Each prompt has its own random numbers, so its pool does not depend on its neighbours.
-    rngs = [np.random.default_rng(stable_hash(seed, prompt)) for prompt in prompts]
-    draws = np.concatenate([rng.random((size, config.max_new_tokens)) for rng in rngs])
-    temperatures = np.tile(heats, len(prompts))
-    answers: list[list[int]] = [[] for _ in draws]
+    rngs = (np.random.default_rng(stable_hash(seed, request.prompt)) for request in requests)
+    draws = [rng.random((config.max_new_tokens, len(heats))) for rng in rngs]
+    pools: list[list[Tokens]] = [[()] * len(heats) for _ in requests]
+    reader = _Reader(decoder)
+    everyone = np.arange(len(heats))
+    branches = [_Branch(i, everyone, reader.tree.add(r.prompt)[-1]) for i, r in enumerate(requests)]
+    while branches:
+        hidden = reader.read([branch.tip for branch in branches])
+        grammars = [requests[branch.request].grammar for branch in branches]
+        options = _options(decoder, hidden, branches, grammars, config.top_k)
+        growing, branches = zip(branches, grammars, options, strict=True), []
+        for branch, grammar, (tokens, logits) in growing:
+            uniform = draws[branch.request][len(branch.answer), branch.samples]
+            chosen = tokens[_draw(logits, heats[branch.samples], uniform)]
+            for token in dict.fromkeys(chosen.tolist()):
+                samples = branch.samples[chosen == token]
+                new, place = _follow(token, branch.place, grammar, end)
+                answer = (branch.answer + new)[: config.max_new_tokens]
+                if answer[-1] == end or len(answer) == config.max_new_tokens:
+                    for sample in samples:
+                        pools[branch.request][sample] = answer
+                else:
+                    tip = reader.tree.add(new, branch.tip)[-1]
+                    branches.append(_Branch(branch.request, samples, tip, answer, place))
+    return pools
 
-    tree, cache, read = TokenTree(), DynamicCache(), 0
-    branches = defaultdict(list)  # From the node at a branch's tip to the samples on it.
-    for index, prompt in enumerate(prompts):
-        branches[tree.add(prompt)[-1]] += range(index * size, (index + 1) * size)
-    for step in range(config.max_new_tokens):
-        logits = lm.logits(lm.read(tree, read, cache), (tip - read for tip in branches))
-        read = len(tree)
-        best, tokens = (x.cpu().numpy() for x in logits.float().topk(config.top_k))
-        tips = list(branches)
-        rows = [row for row, samples in enumerate(branches.values()) for _ in samples]
-        live = [sample for samples in branches.values() for sample in samples]
-        ranks = _draw(best[rows], temperatures[live], draws[live, step])
-        branches = defaultdict(list)
-        for sample, row, token in zip(live, rows, tokens[rows, ranks].tolist(), strict=True):
-            answers[sample].append(token)
-            if token != end:
-                branches[tree.add([token], tips[row])[0]].append(sample)
-        if not branches:
-            break
-    return [[tuple(a) for a in answers[at : at + size]] for at in range(0, len(answers), size)]
+
+class _Reader:
+    """Reads a growing tree, each node once."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self.decoder, self.tree = decoder, TokenTree()
+        self._caches = [KeyValues() for _ in decoder.layers]
+        self._hidden: list[Tensor] = []
+
+    def read(self, tips: list[int]) -> Tensor:
+        runtime = self.decoder.runtime
+        stride = 8192 if runtime.on_gpu else 1024
+        # A prompt's nodes see much the same keys. The tips of different branches do not.
+        block = 8 if self._hidden and not runtime.on_gpu else 32
+        for start in range(len(self._hidden), len(self.tree), stride):
+            nodes = range(start, min(start + stride, len(self.tree)))
+            size = min(block, len(nodes))
+            blocks = (tensor.to(runtime.device) for tensor in self.tree.blocks(nodes, size, size))
+            self._hidden += self.decoder(*blocks, self._caches)[: len(nodes)].unbind()
+            for cache in self._caches:
+                cache.size = nodes.stop
+        return torch.stack([self._hidden[tip] for tip in tips])
+
+
+def _options(
+    decoder: Decoder,
+    hidden: Tensor,
+    branches: list[_Branch],
+    grammars: list[Grammar | None],
+    top_k: int,
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each branch's likeliest next tokens and their logits, in falling order."""
+    allowed = [list(g.moves(b.place)) for b, g in zip(branches, grammars, strict=True) if g]
+    if not allowed:
+        logits, tokens = decoder.head(hidden).float().topk(top_k)
+        yield from zip(tokens.cpu().numpy(), logits.cpu().numpy(), strict=True)
+        return
+    # Under a grammar, only a few hundred rows of the output matrix are ever needed.
+    columns = np.unique(np.concatenate(allowed))
+    weights = decoder.head.weight[torch.from_numpy(columns)]
+    for row, ids in zip((hidden.float() @ weights.float().T).cpu().numpy(), allowed, strict=True):
+        places = np.searchsorted(columns, ids)
+        best = places[np.argsort(-row[places], kind="stable")[:top_k]]
+        yield columns[best], row[best]
 
 
 def _draw(logits: np.ndarray, temperatures: np.ndarray, uniform: np.ndarray) -> np.ndarray:
-    """Sample a column of each row, whose logits are in falling order. Temperature 0 is greedy."""
-    if not np.isfinite(logits[:, 0]).all():
+    """An index into falling logits for each temperature. Temperature 0 is greedy."""
+    if not np.isfinite(logits[0]):
         raise FloatingPointError("the model gives NaN")
     heat = np.where(temperatures > 0, temperatures, 1)[:, None]
-    cumulative = np.exp((logits - logits[:, :1]) / heat).cumsum(1)
+    cumulative = np.exp((logits - logits[0]) / heat).cumsum(1)
     return (cumulative < uniform[:, None] * cumulative[:, -1:]).sum(1) * (temperatures > 0)
+
+
+def _follow(token: int, place: Place, grammar: Grammar | None, end: int) -> tuple[Tokens, Place]:
+    """The token, and any that the grammar then forces, which need no step of their own."""
+    tokens = [token]
+    while grammar and tokens[-1] != end:
+        place = grammar.moves(place)[tokens[-1]]
+        if len(moves := grammar.moves(place)) > 1:
+            break
+        tokens += moves
+    return tuple(tokens), place

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor
 
+from embodiflow.goals.augment import partial_view, renamed
 from embodiflow.goals.config import CoreConfig, SftConfig, Tuning
 from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.prompts import partial_view
 from embodiflow.goals.schema import Example, Goal
 from embodiflow.goals.scoring import utility
 from embodiflow.learning.fit import fit
@@ -22,25 +22,33 @@ def train_sft(
 ) -> None:
     """An example's loss is the mean over its answer tokens: the reference's score, negated."""
 
+    def view(example: Example, epoch: int) -> Example:
+        example, rng = _view(example, config, job, epoch)
+        rename = rng.random() < config.renamed
+        return renamed(example, model.vocabulary.objects, rng) if rename else example
+
     def losses(batch: list[Example], epoch: int) -> Iterator[Tensor]:
-        questions = [model.question(_view(e, config, job, epoch), [e.goal]) for e in batch]
-        for scores in model.lm.scores(questions):
+        views = [view(example, epoch) for example in batch]
+        questions = [model.question(example, [example.goal]) for example in views]
+        for scores in model.scorer.scores(questions):
             yield -torch.cat(scores).sum()
 
-    fit(model.lm.for_training(config.gradient_checkpointing), examples, losses, config, job)
+    model.decoder.gradient_checkpointing = config.gradient_checkpointing
+    fit(model.decoder, examples, losses, config, job)
 
 
 def train_core(model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, job: Job) -> None:
     def losses(batch: list[Pool], epoch: int) -> Iterator[Tensor]:
         questions = [
-            model.question(_view(example, config, job, epoch), [example.goal, *candidates])
+            model.question(_view(example, config, job, epoch)[0], [example.goal, *candidates])
             for example, candidates in batch
         ]
         utilities = ([utility(c, e.goal, config.edge_weight) for c in pool] for e, pool in batch)
-        for part in model.lm.scores(questions):
+        for part in model.scorer.scores(questions):
             yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
 
-    fit(model.lm.for_training(config.gradient_checkpointing), pools, losses, config, job)
+    model.decoder.gradient_checkpointing = config.gradient_checkpointing
+    fit(model.decoder, pools, losses, config, job)
 
 
 def core_loss(
@@ -59,6 +67,6 @@ def core_loss(
     return loss
 
 
-def _view(example: Example, config: Tuning, job: Job, epoch: int) -> Example:
+def _view(example: Example, config: Tuning, job: Job, epoch: int) -> tuple[Example, random.Random]:
     rng = random.Random(stable_hash(job.seed, epoch, example.instruction))
-    return partial_view(example, rng) if rng.random() < config.partial_views else example
+    return partial_view(example, rng) if rng.random() < config.partial_views else example, rng

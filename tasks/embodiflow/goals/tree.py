@@ -5,7 +5,9 @@ state that it would get in its own sequence, with no padding and no repeated pro
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from functools import reduce
+from operator import or_
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -14,6 +16,15 @@ from torch import Tensor
 T = TypeVar("T")
 
 ROOT = -1
+
+
+class Blocks(NamedTuple):
+    """Nodes in blocks of equal size. A block's attention covers only what its nodes can see."""
+
+    tokens: Tensor  # [nodes]
+    positions: Tensor  # [nodes]
+    keys: Tensor  # [blocks, keys]: the nodes that each block looks at
+    visible: Tensor  # [blocks, nodes in a block, keys]
 
 
 class TokenTree:
@@ -36,23 +47,32 @@ class TokenTree:
             path.append(parent := node)
         return path
 
-    def pad(self, multiple: int) -> None:
-        """Add nodes that nothing attends to. Kernels are prepared anew for every new size."""
-        for _ in range(-len(self) % multiple):
-            self._visible.append(1 << len(self))
-            self._tokens.append(0)
+    def blocks(self, nodes: range, size: int, multiple: int) -> Blocks:
+        """Those nodes, with the last one repeated to make up a `multiple` of nodes.
 
-    def inputs(self, device: torch.device, start: int = 0) -> tuple[Tensor, Tensor, Tensor]:
-        """Tokens, positions and attention mask of the nodes from `start` on, as a batch of one."""
-        rows = self._visible[start:]
-        packed = b"".join(row.to_bytes((len(self) + 7) // 8, "little") for row in rows)
-        bits = np.frombuffer(packed, np.uint8).reshape(len(rows), -1)
-        mask = np.unpackbits(bits, axis=1, count=len(self), bitorder="little").view(bool)
-        return (
-            torch.tensor([self._tokens[start:]], device=device),
-            torch.tensor([[row.bit_count() - 1 for row in rows]], device=device),
-            torch.from_numpy(mask).to(device)[None, None],
+        Kernels and CUDA graphs are prepared anew for each shape, so shapes are rounded up.
+        """
+        rows = [*nodes, *[nodes[-1]] * (-len(nodes) % multiple)]
+        sets = [self._visible[node] for node in rows]
+        groups = [sets[start : start + size] for start in range(0, len(sets), size)]
+        seen = [self._bits([reduce(or_, group)])[0].nonzero()[0] for group in groups]
+        width = -(-max(map(len, seen)) // max(32, size)) * max(32, size)
+        keys = np.zeros((len(groups), width), np.int64)
+        visible = np.zeros((len(groups), size, width), bool)
+        for block, (group, columns) in enumerate(zip(groups, seen, strict=True)):
+            keys[block, : len(columns)] = columns
+            visible[block, :, : len(columns)] = self._bits(group)[:, columns]
+        return Blocks(
+            torch.from_numpy(np.array([self._tokens[node] for node in rows])),
+            torch.from_numpy(np.array([ancestors.bit_count() - 1 for ancestors in sets])),
+            torch.from_numpy(keys),
+            torch.from_numpy(visible),
         )
+
+    def _bits(self, sets: list[int]) -> np.ndarray:
+        packed = b"".join(bits.to_bytes(len(self) // 8 + 1, "little") for bits in sets)
+        rows = np.frombuffer(packed, np.uint8).reshape(len(sets), -1)
+        return np.unpackbits(rows, axis=1, bitorder="little")
 
 
 def packs(

@@ -37,6 +37,9 @@ def fit(
     if not examples:
         raise EmbodiflowError("there are no training examples")
     weights = {name: p for name, p in model.named_parameters() if p.requires_grad}
+    for weight in weights.values():
+        # Gradients accumulate in tensors of their own, never in one that a CUDA graph will reuse.
+        weight.grad = torch.zeros_like(weight)
     optimizer = torch.optim.AdamW(weights.values(), config.learning_rate, fused=True)
     per_epoch = math.ceil(len(examples) / config.batch_size)
     total = config.epochs * per_epoch
@@ -61,7 +64,7 @@ def fit(
             nn.utils.clip_grad_norm_(weights.values(), MAX_GRADIENT_NORM, foreach=True)
             optimizer.param_groups[0]["lr"] = config.learning_rate * _schedule(done, total)
             optimizer.step()
-            optimizer.zero_grad()
+            optimizer.zero_grad(set_to_none=False)
             model.eval()
             done += 1
             job.log(done, loss=loss, **(validate() if done % per_epoch == 0 else {}))

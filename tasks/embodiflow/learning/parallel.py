@@ -60,9 +60,9 @@ def sum_gradients(weights: list[Tensor], loss: float) -> float:
         return loss
     from accelerate.utils import reduce
 
-    gradients = [torch.zeros_like(w) if w.grad is None else w.grad for w in weights]
-    message = torch.cat([*(g.flatten() for g in gradients), weights[0].new_tensor([loss])])
-    *parts, total = reduce(message, "sum").split([*(w.numel() for w in weights), 1])
-    for weight, part in zip(weights, parts, strict=True):
-        weight.grad = part.view_as(weight)
+    gradients = [weight.grad.view(-1) for weight in weights if weight.grad is not None]
+    message = torch.cat([*gradients, weights[0].new_tensor([loss])])
+    *parts, total = reduce(message, "sum").split([*map(len, gradients), 1])
+    for gradient, part in zip(gradients, parts, strict=True):
+        gradient.copy_(part)
     return float(total)

@@ -1,0 +1,38 @@
+"""Other ways in which a training example could have been put."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from embodiflow.goals.schema import Atom, Example, Goal
+
+ACTOR = "character"
+
+
+def partial_view(example: Example, rng: random.Random) -> Example:
+    """As a person might type it: the title or the text alone, perhaps with no objects."""
+    instruction = rng.choice([example.title.lower() or example.instruction, example.instruction])
+    objects = rng.choice([example.objects, ()])
+    return replace(example, instruction=instruction, title="", objects=objects)
+
+
+def renamed(example: Example, names: Sequence[str], rng: random.Random) -> Example:
+    """With one object of the goal called something else throughout.
+
+    The answer can then only be copied from the request, not recalled.
+    """
+    used = sorted({name for atom in example.goal for name in atom.objects} - {ACTOR})
+    if not used or (new := rng.choice(names)) in (*example.objects, *used, ACTOR):
+        return example
+    old = rng.choice(used)
+    mention = re.compile(rf"\b{re.escape(old.replace('_', ' '))}\b", re.IGNORECASE)
+    title, text = (mention.sub(new.replace("_", " "), t) for t in (example.title, example.instruction))
+    if not example.objects and (title, text) == (example.title, example.instruction):
+        return example
+
+    def swap(objects: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(new if name == old else name for name in objects)
+
+    goal = Goal(Atom(atom.predicate, swap(atom.objects)) for atom in example.goal)
+    return replace(example, instruction=text, title=title, objects=swap(example.objects), goal=goal)

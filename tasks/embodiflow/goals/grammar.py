@@ -1,0 +1,112 @@
+"""Which tokens may come next, so that every answer is a valid goal about the scene."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from embodiflow.goals.schema import Example
+
+Tokens = tuple[int, ...]
+Words = tuple[str, ...]
+
+EXCLUSIVE = (
+    {"on", "off"},
+    {"open", "closed"},
+    {"clean", "dirty"},
+    {"plugged_in", "plugged_out"},
+    {"sitting", "lying", "standing"},
+)
+SEPARATOR, END = ";", ""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words of the training examples. It is open: a new example can bring new ones."""
+
+    states: Sequence[str]
+    relations: Sequence[str]
+    actions: Sequence[str]
+    objects: Sequence[str]
+
+    @classmethod
+    def of(cls, examples: Iterable[Example]) -> "Vocabulary":
+        words: dict[str, set[str]] = {"node": set(), "edge": set(), "action": set(), "": set()}
+        for example in examples:
+            words[""].update(example.objects)
+            for atom in example.goal:
+                words[""].update(atom.objects)
+                words[atom.kind].update(atom.predicate.lower().split("|"))
+        return cls(*map(sorted, words.values()))
+
+
+class Place(NamedTuple):
+    """How far an answer has got: whole atoms, whole words of the next, and tokens of a word."""
+
+    atoms: frozenset[Words] = frozenset()
+    words: Words = ()
+    tokens: Tokens = ()
+
+
+class Grammar:
+    """`action`, `object state` and `object relation object`, with no repeat or contradiction."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, objects: Sequence[str], spell: Callable[[str], Tokens]
+    ) -> None:
+        self.vocabulary, self.objects, self.spell = vocabulary, objects, spell
+        self._moves: dict[Place, dict[int, Place]] = {}
+
+    def moves(self, place: Place) -> dict[int, Place]:
+        """Each token that is allowed here, and where it leads."""
+        if place in self._moves:
+            return self._moves[place]
+        atoms, words, tokens = place
+        moves = {}
+        for word in self._next_words(atoms, words):
+            spelled = self.spell(word)
+            if spelled == tokens:
+                after = Place(atoms | {words}) if word == SEPARATOR else Place(atoms, (*words, word))
+                moves.update(self.moves(after))
+            elif spelled[: len(tokens)] == tokens:
+                moves[spelled[len(tokens)]] = Place(atoms, words, spelled[: len(tokens) + 1])
+        self._moves[place] = moves
+        return moves
+
+    def _next_words(self, atoms: frozenset[Words], words: Words) -> list[str]:
+        vocabulary, done = self.vocabulary, [SEPARATOR, END]
+        match words:
+            case ():
+                subjects = [name for name in self.objects if self._can_say_more(atoms, name)]
+                actions = [action for action in vocabulary.actions if (action,) not in atoms]
+                return subjects + actions + ([] if atoms and subjects + actions else [END])
+            case (first,):
+                whole = first in vocabulary.actions and words not in atoms
+                predicates = self._predicates(atoms, first) if first in self.objects else []
+                return [*predicates, *(done if whole else ())]
+            case (subject, predicate):
+                whole = self._is_new_state(atoms, subject, predicate)
+                return [*self._targets(atoms, subject, predicate), *(done if whole else ())]
+        return done
+
+    def _can_say_more(self, atoms: frozenset[Words], subject: str) -> bool:
+        return next(iter(self._predicates(atoms, subject)), None) is not None
+
+    def _predicates(self, atoms: frozenset[Words], subject: str) -> Iterable[str]:
+        yield from (s for s in self.vocabulary.states if self._is_new_state(atoms, subject, s))
+        yield from (r for r in self.vocabulary.relations if any(self._targets(atoms, subject, r)))
+
+    def _is_new_state(self, atoms: frozenset[Words], subject: str, state: str) -> bool:
+        rivals = next((group for group in EXCLUSIVE if state in group), (state,))
+        return state in self.vocabulary.states and not any((subject, r) in atoms for r in rivals)
+
+    def _targets(self, atoms: frozenset[Words], subject: str, relation: str) -> Iterable[str]:
+        if relation not in self.vocabulary.relations:
+            return ()
+        stacked = relation in ("on", "inside")  # Neither holds both ways round.
+        return (
+            name
+            for name in self.objects
+            if name != subject
+            and (subject, relation, name) not in atoms
+            and not (stacked and (name, relation, subject) in atoms)
+        )
