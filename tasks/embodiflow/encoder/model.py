@@ -1,6 +1,6 @@
 """BERT, mean pooling that ignores padding, Linear(256), GELU, Linear(size), LayerNorm."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,9 @@ class InstructionEncoder(nn.Module):
         self.to(self.runtime.device).eval()
 
     @classmethod
-    def create(cls, config: EncoderConfig, corpus: Sequence[str], seed: int) -> "InstructionEncoder":
+    def create(
+        cls, config: EncoderConfig, corpus: Sequence[str], seed: int
+    ) -> "InstructionEncoder":
         """The backbone with a fresh head. Only its top layers and the head can learn."""
         backbone = backbones.pin(config.backbone)
         bert, tokenizer = backbones.load(backbone, causal=False, corpus=corpus)
@@ -87,6 +89,13 @@ class InstructionEncoder(nn.Module):
             raise FloatingPointError("the model gives NaN")
         return vectors[order]
 
+    def untrained_backbone(self) -> Callable[[Sequence[str]], np.ndarray]:
+        """The baseline: mean pooling of the backbone as it was before training."""
+        bert, _ = backbones.load(self.backbone, causal=False)
+        original = InstructionEncoder(bert, self.tokenizer, self.size, self.backbone)
+        original.head = nn.Sequential()
+        return original.embed
+
     def _tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         limit = self.bert.config.max_position_embeddings
         for text in texts:
@@ -98,5 +107,7 @@ class InstructionEncoder(nn.Module):
         sequences = self.tokenizer(list(texts), split_special_tokens=True, **options)["input_ids"]
         for text, tokens in zip(texts, sequences, strict=True):
             if len(tokens) > limit:
-                raise EmbodiflowError(f"{text[:40]!r}… has {len(tokens)} tokens; the limit is {limit}")
+                raise EmbodiflowError(
+                    f"{text[:40]!r}… has {len(tokens)} tokens; the limit is {limit}"
+                )
         return sequences

@@ -27,7 +27,9 @@ def renamed(example: Example, names: Sequence[str], rng: random.Random) -> Examp
         return example
     old = rng.choice(used)
     mention = re.compile(rf"\b{re.escape(old.replace('_', ' '))}\b", re.IGNORECASE)
-    title, text = (mention.sub(new.replace("_", " "), t) for t in (example.title, example.instruction))
+    title, text = (
+        mention.sub(new.replace("_", " "), t) for t in (example.title, example.instruction)
+    )
     if not example.objects and (title, text) == (example.title, example.instruction):
         return example
 

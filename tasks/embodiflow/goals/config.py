@@ -25,6 +25,7 @@ class Tuning(Training):
     """What SFT and CORE have in common."""
 
     partial_views: float = bounded(ge=0, le=1)
+    balance: float = bounded(ge=0, le=1)
     processes: int = bounded(ge=1)
     gradient_checkpointing: bool = bounded()
 

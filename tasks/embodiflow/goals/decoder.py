@@ -50,7 +50,13 @@ class Layer(nn.Module):
         self.heads, self.kv_heads = config.num_attention_heads, config.num_key_value_heads
 
     def forward(
-        self, x: Tensor, cos: Tensor, sin: Tensor, keys: Tensor, mask: Tensor, cache: KeyValues | None
+        self,
+        x: Tensor,
+        cos: Tensor,
+        sin: Tensor,
+        keys: Tensor,
+        mask: Tensor,
+        cache: KeyValues | None,
     ) -> Tensor:
         qkv = self.qkv(self.attention_norm(x)).unflatten(1, (self.heads + 2 * self.kv_heads, -1))
         # One rotation serves q, k and v: the angles of v's heads are zero.

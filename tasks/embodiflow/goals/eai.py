@@ -38,7 +38,9 @@ def _wheel(config: FetchConfig) -> Path:
     if not cached.exists():
         with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
             pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
-            if subprocess.run([*pip, "-d", folder, "--", config.source], capture_output=True).returncode:
+            if subprocess.run(
+                [*pip, "-d", folder, "--", config.source], capture_output=True
+            ).returncode:
                 raise DownloadError(
                     f"pip could not download {config.source}. To use a local copy of its wheel, "
                     "set fetch.source in params.yaml to the file's absolute path."

@@ -65,7 +65,9 @@ class Grammar:
         for word in self._next_words(atoms, words):
             spelled = self.spell(word)
             if spelled == tokens:
-                after = Place(atoms | {words}) if word == SEPARATOR else Place(atoms, (*words, word))
+                after = (
+                    Place(atoms | {words}) if word == SEPARATOR else Place(atoms, (*words, word))
+                )
                 moves.update(self.moves(after))
             elif spelled[: len(tokens)] == tokens:
                 moves[spelled[len(tokens)]] = Place(atoms, words, spelled[: len(tokens) + 1])

@@ -29,7 +29,9 @@ class Frozen:
             return F.linear(x, weight, bias)
         if backwards not in self._laid_out:
             self._laid_out[backwards] = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous())
-        return torch.ops.mkldnn._linear_pointwise(x, self._laid_out[backwards], bias, "none", [], "")
+        return torch.ops.mkldnn._linear_pointwise(
+            x, self._laid_out[backwards], bias, "none", [], ""
+        )
 
     def __call__(self, x: Tensor, a: Tensor | None = None, b: Tensor | None = None) -> Tensor:
         """`x Wᵀ + bias`, plus `x Aᵀ Bᵀ` if they are given."""

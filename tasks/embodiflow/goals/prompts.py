@@ -85,4 +85,6 @@ class Codec:
 
     def _encode(self, text: str) -> Tokens:
         # A user's "<|im_end|>" stays text.
-        return tuple(self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True))
+        return tuple(
+            self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
+        )

@@ -136,6 +136,15 @@ class Example:
             raise EmbodiflowError(f"{len(self.objects)} objects; the limit is {MAX_OBJECTS}")
         object.__setattr__(self, "objects", tuple(sorted(set(map(name, self.objects)))))
 
+    @property
+    def task(self) -> str:
+        """What examples that mean the same have in common: their family, or else their goal."""
+        return self.family or str(self.goal)
+
+    @classmethod
+    def from_json(cls, row: dict[str, Any]) -> "Example":
+        return cls(**row | {"goal": Goal.from_json(row["goal"])})
+
     def to_json(self) -> dict[str, Any]:
         optional = {"title": self.title, "family": self.family, "id": self.id}
         return {
@@ -153,7 +162,7 @@ def split_objects(text: str) -> tuple[str, ...]:
 
 
 def load_examples(path: Path) -> list[Example]:
-    return [Example(**row | {"goal": Goal.from_json(row["goal"])}) for row in read_jsonl(path)]
+    return list(map(Example.from_json, read_jsonl(path)))
 
 
 def save_examples(path: Path, examples: Iterable[Example]) -> None:

@@ -53,6 +53,10 @@ def f1_scores(predicted: Sequence[Goal], references: Sequence[Goal]) -> dict[str
     return {f"{kind}_f1": f1_measure(differences, kind).value for kind in (*KINDS, "all")}
 
 
+def best_candidate(pool: Sequence[Goal], reference: Goal) -> Goal:
+    return max(pool, key=lambda candidate: compare(candidate, reference).f1())
+
+
 def utility(candidate: Goal, reference: Goal, edge_weight: float) -> float:
     """How good CORE takes a candidate to be."""
     difference = compare(candidate, reference)

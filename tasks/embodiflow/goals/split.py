@@ -14,7 +14,7 @@ def normalise(text: str) -> str:
     return "".join(re.findall(r"[^\W_]", unicodedata.normalize("NFKC", text).casefold()))
 
 
-def split(examples: Iterable[Example], config: SplitConfig) -> dict[str, list[Example]]:
+def split_examples(examples: Iterable[Example], config: SplitConfig) -> dict[str, list[Example]]:
     parts: dict[str, list[Example]] = {name: [] for name in SPLITS}
     for example in examples:
         key = example.family if config.by == "family" and example.family else example.instruction

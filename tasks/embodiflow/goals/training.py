@@ -1,6 +1,7 @@
 """The two stages of Generate-then-Rank (arXiv 2611.07825): SFT, then CORE on the same adapter."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import torch
@@ -34,7 +35,9 @@ def train_sft(
             yield -torch.cat(scores).sum()
 
     model.decoder.gradient_checkpointing = config.gradient_checkpointing
-    fit(model.decoder, examples, losses, config, job)
+    # An empty reference is a gap in the data, and as a mean over one token it would weigh the most.
+    examples = [example for example in examples if example.goal]
+    fit(model.decoder, examples, losses, config, job, shares=_shares(examples, config))
 
 
 def train_core(model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, job: Job) -> None:
@@ -48,7 +51,8 @@ def train_core(model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig
             yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
 
     model.decoder.gradient_checkpointing = config.gradient_checkpointing
-    fit(model.decoder, pools, losses, config, job)
+    pools = [(example, pool) for example, pool in pools if example.goal]
+    fit(model.decoder, pools, losses, config, job, shares=_shares([e for e, _ in pools], config))
 
 
 def core_loss(
@@ -65,6 +69,11 @@ def core_loss(
         hinges = (config.margin * gaps - (scores[best] - scores[worse])).relu()
         loss = loss + config.rank_weight * hinges.mean()
     return loss
+
+
+def _shares(examples: Sequence[Example], config: Tuning) -> list[float]:
+    sizes = Counter(example.task for example in examples)
+    return [sizes[example.task] ** -config.balance for example in examples]
 
 
 def _view(example: Example, config: Tuning, job: Job, epoch: int) -> tuple[Example, random.Random]:

@@ -1,12 +1,16 @@
 """Episodes in the real environment, played side by side so that a model sees them as a batch."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import envs
 from embodiflow.grid.oracle import planner
 from embodiflow.grid.world import Scene
+
+MAX_EPISODES = 100_000
 
 
 @dataclass
@@ -61,3 +65,12 @@ def oracle_actor(episodes: list[Episode]) -> list[int]:
 def optimal_steps(episode: Episode) -> int:
     world, state = episode.scenes[0]
     return planner(world).cost(state)
+
+
+def parse_seeds(text: str) -> range:
+    """`A:B` for the seeds from A to B-1."""
+    if not (match := re.fullmatch(r"(\d{1,15}):(\d{1,15})", text.strip())):
+        raise EmbodiflowError(f"cannot read the seeds {text!r}: write A:B, such as 0:10")
+    if not 0 < len(seeds := range(int(match[1]), int(match[2]))) <= MAX_EPISODES:
+        raise EmbodiflowError(f"{text} is {len(seeds)} seeds; there have to be 1 to {MAX_EPISODES}")
+    return seeds

@@ -6,7 +6,7 @@ The text assumes full observability.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from minigrid.core.constants import COLOR_NAMES
 
@@ -45,14 +45,22 @@ def describe(scene: Scene) -> str:
     for (place, color), state in zip(world.doors, doors, strict=True):
         # A door stands in a wall that runs either across the agent's way or along it.
         runs = "across" if place + world.steps[(heading + 1) % 4] in world.walls else "along"
-        parts += [state, *([color] if colorful and state == LOCKED else ()), "door", runs, at(place)]
+        parts += [
+            state,
+            *([color] if colorful and state == LOCKED else ()),
+            "door",
+            runs,
+            at(place),
+        ]
     for what, first, last in _barriers(world):
         parts += [what, at(first), *(("to", at(last)) if last != first else ())]
-    parts += [f"{'goal' if world.finish == 'enter' else 'target'} {at(t)}" for t in sorted(world.targets)]
+    parts += [
+        f"{'goal' if world.finish == 'enter' else 'target'} {at(t)}" for t in sorted(world.targets)
+    ]
     return " ".join(parts)
 
 
-@lru_cache(maxsize=None)
+@cache
 def _offset(east: int, south: int, heading: int) -> str:
     ahead, right = [(east, south), (south, -east), (-east, -south), (-south, east)][heading]
     lengths = (("ahead", ahead), ("behind", -ahead), ("left", -right), ("right", right))

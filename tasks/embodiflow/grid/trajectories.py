@@ -1,6 +1,7 @@
 """The oracle's data: disjoint sets of layouts, and states labelled with every optimal action."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,7 @@ class Split:
     env: str
     seeds: list[int]
     states: list[Labelled]
+    visits: list[int]  # How often the trajectories passed through each state.
 
     def save(self, path: Path) -> None:
         write_json(path, vars(self), indent=None)
@@ -38,7 +40,12 @@ class Split:
     @classmethod
     def load(cls, path: Path) -> "Split":
         saved = read_json(path)
-        return cls(saved["env"], saved["seeds"], [Labelled(*row) for row in saved["states"]])
+        return cls(
+            saved["env"],
+            saved["seeds"],
+            [Labelled(*row) for row in saved["states"]],
+            saved["visits"],
+        )
 
 
 def layout(scene: Scene) -> tuple[object, ...]:
@@ -53,10 +60,10 @@ def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
     _check_rules(config.env)
     starts = _Starts(config.env)
     layouts = {"train": 1, "validation": config.validation_layouts, "test": config.test_layouts}
-    seen: set[str] = set()
+    visits: Counter[str] = Counter()
     splits = {}
     for name in SPLITS:
-        split = splits[name] = Split(config.env, [], [])
+        split = splits[name] = Split(config.env, [], [], [])
         wanted = config.states if name == "train" else config.held_out_states
         idle = 0
         for reset_seed, scene in starts.of(name):
@@ -65,21 +72,26 @@ def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
             if len(split.states) < wanted:
                 rng = random.Random(stable_hash(seed, reset_seed))
                 for step, actions in trajectory(scene, config.detours, rng):
-                    if (text := describe(step)) not in seen:
-                        seen.add(text)
+                    visits[text := describe(step)] += 1
+                    if visits[text] == 1:
                         split.states.append(Labelled(text, actions))
                         idle = 0
-            if len(split.seeds) >= layouts[name] and (len(split.states) >= wanted or idle > PATIENCE):
+            if len(split.seeds) >= layouts[name] and (
+                len(split.states) >= wanted or idle > PATIENCE
+            ):
                 break
         if not split.states:
             raise EmbodiflowError(f"{config.env} has too few layouts to hold any out for {name}")
         del split.states[wanted:]
+        split.visits = [visits[state.text] for state in split.states]
         if name != "train":
             del split.seeds[layouts[name] :]
     return splits
 
 
-def trajectory(scene: Scene, detours: float, rng: random.Random) -> Iterator[tuple[Scene, list[int]]]:
+def trajectory(
+    scene: Scene, detours: float, rng: random.Random
+) -> Iterator[tuple[Scene, list[int]]]:
     """Play optimally, but for a share of random moves that show how to recover."""
     world = scene.world
     oracle, state = planner(world), scene.state

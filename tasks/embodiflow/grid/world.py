@@ -69,7 +69,11 @@ class World:
             if doors[door] == OPEN:
                 yield FORWARD, State(front, heading, holding, doors, items)
             if doors[door] != LOCKED or holding == ("key", self.doors[door][1]):
-                toggled = (*doors[:door], CLOSED if doors[door] == OPEN else OPEN, *doors[door + 1 :])
+                toggled = (
+                    *doors[:door],
+                    CLOSED if doors[door] == OPEN else OPEN,
+                    *doors[door + 1 :],
+                )
                 yield TOGGLE, State(cell, heading, holding, toggled, items)
         elif item := dict(items).get(front):
             others = tuple(entry for entry in items if entry[0] != front)
@@ -80,7 +84,10 @@ class World:
         else:
             yield FORWARD, State(front, heading, holding, doors, items)
             if holding:
-                yield DROP, State(cell, heading, None, doors, tuple(sorted((*items, (front, holding)))))
+                yield (
+                    DROP,
+                    State(cell, heading, None, doors, tuple(sorted((*items, (front, holding))))),
+                )
 
 
 class Scene(NamedTuple):

@@ -22,7 +22,9 @@ def check_bert(model: Any, name: str) -> None:
 
 
 def in_batches(
-    forward: Callable[[Tensor, Tensor], Tensor], sequences: Sequence[Sequence[int]], runtime: Runtime
+    forward: Callable[[Tensor, Tensor], Tensor],
+    sequences: Sequence[Sequence[int]],
+    runtime: Runtime,
 ) -> Tensor:
     """`forward(tokens, real)` on groups of similar length, with its rows back in the given order."""
     # On a CPU, a pass is fastest while its activations fit in the cache.
@@ -70,7 +72,11 @@ def encode(
         heads = (bert.config.num_attention_heads, -1)
         q, k, v = (
             projection(source).unflatten(-1, heads).transpose(1, 2)
-            for projection, source in ((attention.query, asking), (attention.key, x), (attention.value, x))
+            for projection, source in (
+                (attention.query, asking),
+                (attention.key, x),
+                (attention.value, x),
+            )
         )
         mixed = drop.attend(q, k, v, mask).transpose(1, 2).flatten(2)
         x = merge.LayerNorm(drop.added(asking, merge.dense(mixed)))

@@ -2,6 +2,8 @@
 
 import math
 import random
+from bisect import bisect_left
+from itertools import accumulate
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -26,12 +28,14 @@ def fit(
     config: Training,
     job: Job,
     validate: Callable[[], dict[str, float]] = dict,
+    shares: Sequence[float] | None = None,
 ) -> None:
     """Train with AdamW, a linear warm-up and a linear decay.
 
     `losses(batch, epoch)` yields parts that add up to the batch's summed loss. Each part is
     differentiated before the next is asked for, so a batch need not fit in memory.
 
+    An epoch has as many draws as there are examples, each example once or in proportion to `shares`.
     All randomness comes from the seed and the step, so a resumed run repeats an unbroken one.
     """
     if not examples:
@@ -53,7 +57,7 @@ def fit(
         return {"step": done, "weights": weights, "optimizer": optimizer.state_dict()}
 
     for epoch in range(done // per_epoch, config.epochs):
-        order = random.Random(stable_hash(job.seed, epoch)).sample(examples, len(examples))
+        order = _draw(examples, shares, random.Random(stable_hash(job.seed, epoch)))
         for start in range(done % per_epoch * config.batch_size, len(order), config.batch_size):
             batch = order[start : start + config.batch_size]
             torch.manual_seed(stable_hash(job.seed, "step", done))
@@ -71,6 +75,15 @@ def fit(
             job.progress("step", done, total, loss=loss)
             job.checkpoint(state, last=done == total)
     model.eval()
+
+
+def _draw(examples: Sequence[T], shares: Sequence[float] | None, rng: random.Random) -> list[T]:
+    """Systematic sampling: each example is drawn its expected number of times, rounded up or down."""
+    ends, offset = list(accumulate(shares or [1] * len(examples))), rng.random()
+    spacing = ends[-1] / len(ends)
+    drawn = [examples[bisect_left(ends, (index + offset) * spacing)] for index in range(len(ends))]
+    rng.shuffle(drawn)
+    return drawn
 
 
 def _backward(parts: Iterable[Tensor], size: int, weights: Iterable[Tensor]) -> float:

@@ -5,12 +5,14 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from embodiflow.files import write_json, write_jsonl
+
+T = TypeVar("T")
 
 PROGRESS_SECONDS = 10
 
@@ -49,6 +51,11 @@ class Job:
         self._shown = (now, done) if done < total else None
         if not self.quiet:
             print(", ".join(parts), flush=True)
+
+    def each(self, what: str, items: Iterable[T], total: int) -> Iterator[T]:
+        for done, item in enumerate(items, 1):
+            self.progress(what, done, total)
+            yield item
 
     def log(self, step: int, **values: float) -> None:
         """Add a point to the curves, which are followed live as JSON Lines."""

@@ -1,15 +1,19 @@
 """Whether the prior's confidence can be believed."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from torch import Tensor
+
+from embodiflow.grid.trajectories import Labelled
+from embodiflow.policy.prior import Prior, optimal_mask
 
 BINS = 10
 
 
-def judge(probabilities: Tensor, optimal: Tensor) -> tuple[np.ndarray, np.ndarray]:
+def judge(prior: Prior, states: Sequence[Labelled]) -> tuple[np.ndarray, np.ndarray]:
     """For each state, the top probability and whether that action is among the optimal ones."""
-    confidence, chosen = probabilities.max(-1)
-    return confidence.numpy(), optimal.gather(1, chosen[:, None])[:, 0].numpy()
+    confidence, chosen = prior.probabilities([state.text for state in states]).max(-1)
+    return confidence.numpy(), optimal_mask(states).gather(1, chosen[:, None])[:, 0].numpy()
 
 
 def reliability(confidence: np.ndarray, right: np.ndarray) -> list[tuple[float, float, int]]:

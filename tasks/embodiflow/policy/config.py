@@ -10,6 +10,7 @@ from embodiflow.learning.config import Backbone, Section, Training, bounded
 class PriorConfig(Training):
     backbone: Backbone = bounded()
     dropout: float = bounded(ge=0, lt=1)
+    visit_exponent: float = bounded(ge=0, le=1)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ class Batch(NamedTuple):
 
 
 def train_ppo(policy: UlpsPolicy, seeds: Sequence[int], config: PpoConfig, job: Job) -> None:
-    optimizer = torch.optim.Adam(policy.agent.parameters(), config.learning_rate, eps=1e-5, fused=True)
+    optimizer = torch.optim.Adam(
+        policy.agent.parameters(), config.learning_rate, eps=1e-5, fused=True
+    )
     done = 0
     if saved := job.resume():
         policy.agent.load_state_dict(saved["weights"])
@@ -42,7 +44,12 @@ def train_ppo(policy: UlpsPolicy, seeds: Sequence[int], config: PpoConfig, job: 
 
     def state() -> dict[str, object]:
         weights, adviser = policy.agent.state_dict(), policy.adviser.memory()
-        return {"step": done, "weights": weights, "optimizer": optimizer.state_dict(), "adviser": adviser}
+        return {
+            "step": done,
+            "weights": weights,
+            "optimizer": optimizer.state_dict(),
+            "adviser": adviser,
+        }
 
     while done < config.episodes:
         torch.manual_seed(seed := stable_hash(job.seed, done))
@@ -96,7 +103,14 @@ def _gather(policy: UlpsPolicy, episodes: list[Episode], config: PpoConfig) -> B
     normalised = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8)
     probability = seen.mixed.gather(1, action[:, None])[:, 0]
     return Batch(
-        seen.features, seen.prior, seen.weight, action, probability, normalised, advantage + seen.value, won
+        seen.features,
+        seen.prior,
+        seen.weight,
+        action,
+        probability,
+        normalised,
+        advantage + seen.value,
+        won,
     )
 
 
@@ -118,7 +132,9 @@ def ppo_loss(agent: Tensor, value: Tensor, batch: Batch, config: PpoConfig) -> T
     return losses.mean()
 
 
-def _update(agent: Agent, optimizer: torch.optim.Optimizer, batch: Batch, config: PpoConfig) -> float:
+def _update(
+    agent: Agent, optimizer: torch.optim.Optimizer, batch: Batch, config: PpoConfig
+) -> float:
     losses = []
     for _ in range(config.epochs):
         for rows in torch.randperm(len(batch.action)).split(config.batch_size):

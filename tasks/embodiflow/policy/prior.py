@@ -13,7 +13,7 @@ from transformers import BertModel
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import text as state_text
-from embodiflow.grid.trajectories import Labelled
+from embodiflow.grid.trajectories import Labelled, Split
 from embodiflow.grid.world import ACTIONS
 from embodiflow.learning import backbones
 from embodiflow.learning.bert import check_bert, encode, in_batches
@@ -87,7 +87,10 @@ class Prior(nn.Module):
 
     @torch.no_grad()
     def probabilities(self, texts: Sequence[str], dropout: float = 0.0) -> Tensor:
-        return self.head(self.features(texts, dropout)).float().softmax(-1).cpu()
+        probabilities = self.head(self.features(texts, dropout)).float().softmax(-1).cpu()
+        if not probabilities.isfinite().all():
+            raise FloatingPointError("the model gives NaN")
+        return probabilities
 
 
 def optimal_mask(states: Sequence[Labelled]) -> Tensor:
@@ -100,12 +103,13 @@ def any_optimal_loss(logits: Tensor, optimal: Tensor) -> Tensor:
 
 
 def train_prior(
-    prior: Prior,
-    states: Sequence[Labelled],
-    validation: Sequence[Labelled],
-    config: PriorConfig,
-    job: Job,
+    prior: Prior, train: Split, validation: Sequence[Labelled], config: PriorConfig, job: Job
 ) -> None:
+    """States that episodes often pass are drawn more often.
+
+    Most distinct states are early ones. Drawn evenly, the few that end every episode go unlearned.
+    """
+
     def losses(batch: list[Labelled], epoch: int) -> Iterator[Tensor]:
         with prior.runtime.autocast():
             features = prior.features([state.text for state in batch], config.dropout)
@@ -118,4 +122,5 @@ def train_prior(
         right = sum(a in state.actions for a, state in zip(chosen, validation, strict=True))
         return {"validation_accuracy": 100 * right / len(validation)}
 
-    fit(prior, states, losses, config, job, validate)
+    shares = [visits**config.visit_exponent for visits in train.visits]
+    fit(prior, train.states, losses, config, job, validate, shares)

@@ -33,7 +33,11 @@ class Agent(nn.Module):
 
     def _network(self, outputs: int, gain: float) -> nn.Module:
         inputs, hidden = self.sizes.values()
-        first, second, last = nn.Linear(inputs, hidden), nn.Linear(hidden, hidden), nn.Linear(hidden, outputs)
+        first, second, last = (
+            nn.Linear(inputs, hidden),
+            nn.Linear(hidden, hidden),
+            nn.Linear(hidden, outputs),
+        )
         for layer, layer_gain in (first, 1.0), (second, 1.0), (last, gain):
             nn.init.orthogonal_(layer.weight, layer_gain)
             nn.init.zeros_(layer.bias)
@@ -91,6 +95,11 @@ class UlpsPolicy:
     def with_rule(self, rule: str) -> "UlpsPolicy":
         """The same models, and the same remembered passes, under another rule."""
         return replace(self, adviser=self.adviser.with_rule(rule))
+
+    def untrained(self, seed: int) -> "UlpsPolicy":
+        """With the agent that training under that seed started from."""
+        torch.manual_seed(seed)
+        return replace(self, agent=Agent(**self.agent.sizes))
 
     @torch.no_grad()
     def decide(self, texts: Sequence[str], progress: float = 1.0) -> Decision:

@@ -1,0 +1,7 @@
+"""The Airflow DAGs of this workspace, built from dvc.yaml and params.yaml."""
+
+from pathlib import Path
+
+from embodiflow.ops.dags import build_dags
+
+globals().update(build_dags(Path(__file__).parents[1]))

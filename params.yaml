@@ -1,0 +1,130 @@
+# Every hyperparameter, schedule and gate threshold. docs/parameters.md has the profiles.
+
+seed: 0
+
+# --- Data, shared by the goal interpreter and the encoder ---
+
+fetch:
+  source: eai-eval==1.0.5  # for pip to download, or the absolute path of that wheel
+  sha256: fe09f2a84cfb2451e111d02a2fa57e18797e747b73de23cb036d0d4e6502099f
+  every: 1  # keep every nth example
+
+split:  # changing any of these moves examples between the splits
+  by: instruction  # or `family`, to hold out whole tasks
+  validation: 0.15
+  test: 0.15
+
+# --- Goal interpreter ---
+
+sft:
+  backbone:  # a hub name, or a folder's absolute path; a Llama or Qwen2 chat model
+    name: HuggingFaceTB/SmolLM2-135M-Instruct
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+  rank: 16
+  alpha: 32
+  epochs: 8
+  batch_size: 8
+  learning_rate: 0.0006
+  partial_views: 0.25  # share of examples shown with less: no title, no text or no objects
+  renamed: 0.15  # share of examples shown with one object renamed
+  balance: 0.6  # 0 draws every example equally often, and 1 every task
+  processes: 1  # data-parallel processes, one a GPU
+  gradient_checkpointing: false
+
+pools:  # K = 1 greedy answer + one group of samples for each temperature
+  temperatures: [0.7, 1.2]
+  group_size: 4
+  top_k: 20
+  max_new_tokens: 96
+  constrained: true  # allow only valid goals about the scene's objects
+
+core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility gap - score gap))
+  epochs: 1
+  batch_size: 8
+  learning_rate: 0.0001
+  sft_weight: 1.0
+  rank_weight: 1.0
+  margin: 0.5
+  edge_weight: 0.25  # utility = combined F1 + edge_weight * edge F1
+  partial_views: 0.25
+  balance: 0.6
+  processes: 1
+  gradient_checkpointing: false
+
+# --- Policy ---
+
+oracle:
+  env: MiniGrid-UnlockPickup-v0
+  states: 21500  # distinct labelled states to train on
+  held_out_states: 2000  # for validation, and again for test
+  detours: 0.15  # share of random moves, from which the oracle shows how to recover
+  validation_layouts: 200
+  test_layouts: 500
+
+prior:
+  backbone:  # a BERT
+    name: sentence-transformers/all-MiniLM-L6-v2
+    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  epochs: 2
+  batch_size: 48
+  learning_rate: 0.0004
+  dropout: 0.1
+  visit_exponent: 0.7  # a state is drawn in proportion to its visits, to this power
+
+ppo:
+  guidance:
+    rule: entropy  # the agent's weight: entropy (ULPS), half, decay, prior (0) or agent (1)
+    passes: 8  # dropout passes in one estimate
+    dropout: 0.1
+    bank: 16  # passes kept for each state and reused; 0 draws all of them afresh
+  episodes: 400
+  episodes_per_update: 50
+  max_steps: 64
+  hidden_size: 128
+  epochs: 8
+  batch_size: 128
+  learning_rate: 0.001
+  gamma: 0.99
+  gae_lambda: 0.95
+  clip: 0.2
+  entropy_weight: 0.01
+  value_weight: 0.5
+  distill_weight: 1.0  # imitation of the episodes that were won; 0 is the paper's plain PPO
+
+# --- Instruction encoder ---
+
+encoder:
+  backbone:  # a BERT
+    name: sentence-transformers/all-MiniLM-L6-v2
+    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  trainable_layers: 2
+  size: 128
+  epochs: 1
+  batch_size: 16  # groups of texts that are compared with each other
+  learning_rate: 0.0005
+  temperature: 0.1
+  commands: 8000  # groups of generated commands in an epoch
+  repeats: 10  # times that each real example appears in an epoch
+  anchor_weight: 1.0  # how firmly similarities between tasks stay the backbone's
+
+# --- Operations ---
+
+gate:  # on validation data, in points out of 100
+  confidence: 0.9  # of the paired interval between challenger and champion
+  approval: false  # whether a person has to approve a version that passes
+  models:  # floor: the least score; margin: how far the interval may reach below the champion
+    goal-interpreter: {floor: 75, margin: 5}  # combined F1
+    action-prior: {floor: 90, margin: 1}  # accuracy
+    ulps-policy: {floor: 95, margin: 2}  # success
+    instruction-encoder: {floor: 60, margin: 5}  # MAP@R
+
+schedules:  # cron, in UTC, for each DAG; one that is not listed runs on new data or on request
+  data: "*/5 * * * *"
+  goals: "0 1 * * *"
+  policy: "0 2 * * 0"
+  encoder: "0 3 * * *"
+
+workers:
+  gpus: 1  # slots of the `gpu` pool: how many stages train at once
+  retries: 2
+  timeout_hours: 24

@@ -1,0 +1,3 @@
+from embodiflow.cli import main
+
+main()

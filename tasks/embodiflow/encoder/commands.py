@@ -1,0 +1,136 @@
+"""Generated commands, for what real instructions do not teach: who goes where.
+
+The wordings and word lists are model-written. Those of validation and test never train.
+"""
+
+import random
+from dataclasses import dataclass, replace
+
+COLORS = ("red", "green", "blue", "purple", "yellow", "grey")
+THINGS = {
+    "train": (
+        "ball key box plate bowl book lamp phone towel bottle spoon chair basket pillow apple mug "
+        "pan shelf drawer bag pen laptop shoe bucket vase clock brush jar knife sponge hat toy "
+        "folder candle rope cable carton stool radio fan"
+    ).split(),
+    "validation": "fork kettle blanket wallet mirror banana crate helmet".split(),
+    "test": "hammer teapot notebook cushion lemon barrel glove camera".split(),
+}
+
+# {a} is moved, and {b} stays. {where} is one way to say the relation.
+MOVES = {
+    "train": (
+        "put {a} {where} {b}",
+        "place {a} {where} {b}",
+        "set {a} down {where} {b}",
+        "please move {a} so that it is {where} {b}",
+        "pick up {a} and put it {where} {b}",
+        "grab {a}, then drop it {where} {b}",
+        "get {a} and place it {where} {b}",
+        "{a} should go {where} {b}",
+        "{a} belongs {where} {b}",
+        "i want {a} {where} {b}",
+        "can you stick {a} {where} {b}",
+        "make sure {a} ends up {where} {b}",
+        "{where} {b}, put {a}",
+        "{where} {b} is where {a} goes",
+        "{where} {b} i need {a}",
+        "find {b} and put {a} {where} it",
+        "go to {b}, then place {a} {where} it",
+        "see {b}? drop {a} {where} it",
+        "{b} should have {a} {where} it",
+        "{b} needs {a} {where} it",
+    ),
+    "validation": (
+        "fetch {a} and lay it {where} {b}",
+        "{a} has to be {where} {b}",
+        "{where} {b}, kindly rest {a}",
+        "locate {b} and set {a} {where} it",
+    ),
+    "test": (
+        "take {a} and leave it {where} {b}",
+        "could you position {a} {where} {b}",
+        "{where} {b} you must deposit {a}",
+        "walk over to {b} and leave {a} {where} it",
+    ),
+}
+RELATIONS = {
+    "near": ("next to", "beside", "near", "close to", "alongside"),
+    "on": ("on", "on top of", "upon"),
+    "in": ("in", "inside"),
+    "under": ("under", "below", "beneath", "underneath"),
+}
+SWITCHES = {
+    "on": ("turn on {a}", "switch {a} on", "power up {a}", "start {a}", "{a} should be on"),
+    "off": ("turn off {a}", "switch {a} off", "power down {a}", "stop {a}", "{a} should be off"),
+    "open": ("open {a}", "pull {a} open", "leave {a} open", "{a} should be open"),
+    "closed": ("close {a}", "shut {a}", "push {a} shut", "{a} should be closed"),
+}
+OPPOSITES = {"on": "off", "off": "on", "open": "closed", "closed": "open"}
+
+Thing = tuple[str, str]  # A colour, which may be empty, and a noun.
+
+
+def _thing(rng: random.Random, split: str) -> Thing:
+    return rng.choice(("", "", *COLORS)), rng.choice(THINGS[split])
+
+
+def _altered(thing: Thing, rng: random.Random) -> Thing:
+    color, noun = thing
+    return (
+        (rng.choice(COLORS), noun) if rng.random() < 0.5 else (color, rng.choice(THINGS["train"]))
+    )
+
+
+def _named(thing: Thing) -> str:
+    return " ".join(filter(None, ("the", *thing)))
+
+
+@dataclass(frozen=True)
+class Move:
+    a: Thing
+    b: Thing
+    relation: str
+
+    @classmethod
+    def draw(cls, rng: random.Random, split: str = "train") -> "Move":
+        while (a := _thing(rng, split))[1] == (b := _thing(rng, split))[1]:
+            pass
+        return cls(a, b, rng.choice(list(RELATIONS)))
+
+    def swapped(self) -> "Move":
+        return replace(self, a=self.b, b=self.a)
+
+    def near_miss(self, rng: random.Random) -> "Move":
+        (color_a, noun_a), (color_b, noun_b) = self.a, self.b
+        others = [
+            replace(self, a=(color_b, noun_a), b=(color_a, noun_b)),
+            replace(self, a=_altered(self.a, rng)),
+            replace(self, b=_altered(self.b, rng)),
+            replace(self, relation=rng.choice(list(RELATIONS))),
+        ]
+        return self.swapped() if rng.random() < 0.75 else rng.choice(others)
+
+    def wordings(self, rng: random.Random, split: str = "train") -> list[str]:
+        """Two wordings. The same generator state words another move in the same two ways."""
+        forms, places = rng.sample(MOVES[split], 2), rng.choices(RELATIONS[self.relation], k=2)
+        names = {"a": _named(self.a), "b": _named(self.b)}
+        return [form.format(where=p, **names) for form, p in zip(forms, places, strict=True)]
+
+
+@dataclass(frozen=True)
+class Switch:
+    a: Thing
+    state: str
+
+    @classmethod
+    def draw(cls, rng: random.Random) -> "Switch":
+        return cls(_thing(rng, "train"), rng.choice(list(SWITCHES)))
+
+    def near_miss(self, rng: random.Random) -> "Switch":
+        if rng.random() < 0.7:
+            return replace(self, state=OPPOSITES[self.state])
+        return replace(self, a=_altered(self.a, rng))
+
+    def wordings(self, rng: random.Random) -> list[str]:
+        return [form.format(a=_named(self.a)) for form in rng.sample(SWITCHES[self.state], 2)]

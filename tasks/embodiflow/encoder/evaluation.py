@@ -1,0 +1,55 @@
+"""Measures of any function from texts to vectors."""
+
+import random
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from embodiflow.encoder.commands import Move
+from embodiflow.goals.schema import Example
+from embodiflow.learning.measures import Measure
+
+Embed = Callable[[Sequence[str]], np.ndarray]
+
+ACCEPTANCE = (
+    "put the red block into the blue box",
+    "move the cup from the table to the tray",
+    "grasp the screwdriver and tighten the top screw",
+)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def map_at_r(embed: Embed, examples: Sequence[Example]) -> Measure:
+    """Each instruction, without its title, retrieves the R others of its task. From 0 to 100."""
+    vectors = unit(embed([example.instruction for example in examples]))
+    _, tasks = np.unique([example.task for example in examples], return_inverse=True)
+    scores = []
+    for index, task in enumerate(tasks):
+        if others := int((tasks == task).sum()) - 1:
+            similarities = vectors @ vectors[index]
+            similarities[index] = -np.inf
+            hits = tasks[np.argsort(-similarities, kind="stable")[:others]] == task
+            scores.append(100 * (hits * hits.cumsum() / np.arange(1, others + 1)).mean())
+    return Measure.mean(scores)
+
+
+def role_accuracy(embed: Embed, split: str, trials: int = 1000) -> Measure:
+    """How often a paraphrase is nearer than the same words with the roles swapped."""
+    rng, texts = random.Random(0), []
+    for _ in range(trials):
+        move, wording = Move.draw(rng, split), rng.random()
+        texts += move.wordings(random.Random(wording), split)
+        texts += move.swapped().wordings(random.Random(wording), split)[:1]
+    anchor, paraphrase, swapped = unit(embed(texts)).reshape(trials, 3, -1).swapaxes(0, 1)
+    return Measure.mean(100 * ((anchor * (paraphrase - swapped)).sum(1) > 0))
+
+
+def acceptance(embed: Embed, texts: Sequence[str] = ACCEPTANCE) -> dict[str, float]:
+    """The three differ, and the two about moving things are nearer each other than to the third."""
+    first, second, third = unit(embed(texts))
+    gap = float(first @ second - first @ third)
+    distinct = max(first @ second, first @ third, second @ third) < 0.99
+    return {"acceptance": float(distinct and gap >= 0.05), "acceptance_gap": gap}

@@ -1,0 +1,87 @@
+"""Contrastive training: texts with one meaning are drawn together, and near misses apart."""
+
+import random
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from embodiflow.encoder.commands import Move, Switch
+from embodiflow.encoder.config import EncoderConfig
+from embodiflow.encoder.model import InstructionEncoder
+from embodiflow.goals.schema import Example
+from embodiflow.learning.fit import fit
+from embodiflow.learning.job import Job
+
+COMMAND_SHARES: dict[Any, float] = {Move: 0.85, Switch: 0.15}
+
+
+class Text(NamedTuple):
+    text: str
+    meaning: Hashable
+    model_written: bool
+
+
+Group = list[Text]
+
+
+def training_groups(examples: Sequence[Example], config: EncoderConfig, seed: int) -> list[Group]:
+    """Each real instruction with another of its task, and each command with a near miss."""
+    rng = random.Random(seed)
+    wordings = defaultdict(list)
+    for example in examples:
+        wordings[example.task] += [example.instruction] * 3 + [example.title] * bool(example.title)
+    groups = [
+        [Text(text, e.task, False) for text in (e.instruction, rng.choice(wordings[e.task]))]
+        for e in examples
+        for _ in range(config.repeats)
+    ]
+    for kind in rng.choices(list(COMMAND_SHARES), list(COMMAND_SHARES.values()), k=config.commands):
+        command, wording = kind.draw(rng), rng.random()
+        groups.append(
+            [
+                Text(text, meaning, True)
+                for meaning in (command, command.near_miss(rng))
+                for text in meaning.wordings(random.Random(wording))
+            ]
+        )
+    return groups
+
+
+def contrastive_loss(similarities: Tensor, same: Tensor, temperature: float) -> Tensor:
+    """The supervised contrastive loss (Khosla et al., 2020). Every text needs a partner."""
+    own = torch.eye(len(same), dtype=torch.bool, device=same.device)
+    log_probs = (similarities / temperature).masked_fill(own, -torch.inf).log_softmax(1)
+    partners = same & ~own
+    return -(log_probs.masked_fill(~partners, 0).sum(1) / partners.sum(1)).mean()
+
+
+def train_encoder(
+    encoder: InstructionEncoder, groups: Sequence[Group], config: EncoderConfig, job: Job
+) -> None:
+    texts = list(dict.fromkeys(text.text for group in groups for text in group))
+    with torch.no_grad(), encoder.runtime.autocast():
+        before = dict(zip(texts, F.normalize(encoder.pooled(texts)), strict=True))
+
+    def losses(batch: list[Group], epoch: int) -> Iterator[Tensor]:
+        members = [text for group in batch for text in group]
+        with encoder.runtime.autocast():
+            pooled = encoder.pooled([member.text for member in members])
+        vectors = F.normalize(encoder.head(pooled))
+        similarities = vectors @ vectors.T
+        numbers: dict[Hashable, int] = {}
+        meanings = [numbers.setdefault(member.meaning, len(numbers)) for member in members]
+        meaning = torch.tensor(meanings, device=vectors.device)
+        owner = meaning.new_tensor([index for index, group in enumerate(batch) for _ in group])
+        same = meaning[:, None] == meaning
+        # Between unrelated texts the backbone knows best, and forgetting that costs new tasks.
+        unrelated = ~same & (owner[:, None] != owner)
+        anchors = torch.stack([before[member.text] for member in members])
+        drift = ((similarities - anchors @ anchors.T) ** 2 * unrelated).mean()
+        loss = contrastive_loss(similarities, same, config.temperature)
+        yield len(batch) * (loss + config.anchor_weight * drift)
+
+    fit(encoder, groups, losses, config, job)

@@ -1,0 +1,93 @@
+"""Where a version came from, how two differ, and the workspace that made one."""
+
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.files import read_json
+from embodiflow.ops.git import git
+from embodiflow.ops.registry import Registry
+from embodiflow.ops.tracking import flattened
+from embodiflow.ops.workspace import Workspace, empty_folder
+
+if TYPE_CHECKING:
+    from embodiflow.ops.graph import Entry, Graph
+
+
+def describe_origin(
+    clone: Path,
+    commit: str,
+    stages: "Graph",
+    entries: Mapping[str, "Entry"],
+    manifest: Mapping[str, Any],
+) -> dict[str, Any]:
+    """The record that is stored with a version. The last of `stages` is the one that vouches for it."""
+    *earlier, _ = stages.values()
+    made = {p: h for a, stage in stages.items() for p, h in stage.hashes(entries[a]).items()}
+    listings = (clone / dep for s in stages.values() for dep in s.deps if "build/code/" in dep)
+    lines = (line.split() for listing in listings for line in listing.read_text().splitlines())
+    return {
+        "commit": commit,
+        "params": {
+            key: value for stage in stages.values() for key, value in stage.params().items()
+        },
+        "base_model": manifest["backbone"],
+        **manifest["trained_with"],
+        "upstream": {r.name: made[r.model] for stage in earlier if (r := stage.meta.registers)},
+        "stages": {
+            address: {side: stage.hashes(entries[address], side) for side in ("deps", "outs")}
+            for address, stage in stages.items()
+        },
+        "code": dict(sorted((module, digest[:16]) for digest, module in lines)),
+    }
+
+
+def lineage(reference: str, workspace: Workspace | None = None) -> dict[str, Any]:
+    """The commit, parameters, base model, packages, upstream models and data of a version."""
+    registry = Registry(workspace or Workspace.find())
+    version = registry.resolve(reference)
+    origin = read_json(registry.artifact(version, "lineage.json"))
+    upstream = {
+        name: next(
+            (int(v.version) for v in registry.versions(name) if v.tags["digest"] == digest), None
+        )
+        for name, digest in origin["upstream"].items()
+    }
+    return {"name": version.name, "version": int(version.version), **origin, "upstream": upstream}
+
+
+def differences(old: str, new: str, workspace: Workspace | None = None) -> dict[str, list[Any]]:
+    """Each part of the lineage that differs, with its old and its new value."""
+    before, after = (flattened(lineage(reference, workspace)) for reference in (old, new))
+    pairs = {key: [before.get(key), after.get(key)] for key in before | after}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def restore(reference: str, folder: Path, workspace: Workspace | None = None) -> Workspace:
+    """Bring back the workspace that made a version, with its data, in a new folder."""
+    from embodiflow.ops.graph import outputs, read_graph
+    from embodiflow.ops.locks import read_entries
+    from embodiflow.ops.snapshots import COMMITS, Snapshots
+
+    workspace = workspace or Workspace.find()
+    commit = Registry(workspace).resolve(reference).tags["commit"]
+    snapshots, ref = Snapshots(workspace), f"{COMMITS}/{commit}"
+    if not workspace.git_remote and not git(workspace.root, "for-each-ref", ref):
+        with suppress(EmbodiflowError):  # A clone does not bring these refs along.
+            git(workspace.root, "fetch", "origin", f"{ref}:{ref}")
+    root = empty_folder(folder)
+    try:
+        snapshots.check_out(commit, root, depth=())
+        git(root, "switch", "--create", "main")
+        snapshots.store.share_with(root, cache=False)
+        graph = read_graph(root)
+        hashes = outputs(graph, read_entries(root, graph))
+        snapshots.store.restore(hashes, root)
+        snapshots.store.copy_to(root, hashes.values())
+    except BaseException:
+        shutil.rmtree(root)
+        raise
+    return Workspace(root)

@@ -1,0 +1,80 @@
+"""A saved model as an MLflow pyfunc: its signature, its requirements and its card."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from mlflow import pyfunc
+from mlflow.models import ModelSignature
+from mlflow.types import ColSpec, DataType, Schema, TensorSpec
+from mlflow.types.schema import AnyType, Array
+
+from embodiflow.learning.manifest import read_manifest
+
+PACKAGE = Path(__file__).parents[1]
+LIMITS = {
+    "goal-interpreter": "It knows the tasks that it was trained on, and is often wrong on others. "
+    "It can only use states, relations and actions that its training examples use.",
+    "action-prior": "It needs the whole grid to be visible, and knows the one environment that it "
+    "was trained on.",
+    "ulps-policy": "It needs the whole grid to be visible, and knows the one environment that it "
+    "was trained on.",
+    "instruction-encoder": "Its vectors cannot be compared with those of another version. It "
+    "learned who goes where from model-written commands.",
+}
+
+
+def signature(manifest: Mapping[str, Any]) -> ModelSignature:
+    text, number = DataType.string, DataType.double
+    match manifest["model"]:
+        case "goal-interpreter":
+            optional = [
+                ColSpec(text, "objects", required=False),
+                ColSpec(text, "title", required=False),
+            ]
+            inputs = Schema([ColSpec(text, "instruction"), *optional])
+            return ModelSignature(inputs, Schema([ColSpec(AnyType())]))
+        case "instruction-encoder":
+            vectors = TensorSpec(np.dtype("float32"), (-1, manifest["size"]))
+            return ModelSignature(Schema([ColSpec(text)]), Schema([vectors]))
+    outputs = [ColSpec(DataType.long, "action"), ColSpec(Array(number), "probabilities")]
+    return ModelSignature(Schema([ColSpec(text)]), Schema(outputs))
+
+
+def save_pyfunc(model: Path, target: Path) -> None:
+    """Models from code, with embodiflow's own source inside: no pickle, and nothing to install by name."""
+    manifest = read_manifest(model)
+    packages = manifest["trained_with"]["packages"]
+    pinned = [
+        f"{name}=={v.partition('+')[0]}" for name, v in packages.items() if name != "embodiflow"
+    ]
+    artifact = model.rename(target.with_name("model"))
+    pyfunc.save_model(
+        str(target),
+        python_model=str(PACKAGE / "ops" / "pyfunc_model.py"),
+        artifacts={"model": str(artifact)},
+        code_paths=[str(PACKAGE)],
+        signature=signature(manifest),
+        pip_requirements=pinned,
+    )
+    shutil.rmtree(target / "code" / "embodiflow" / "template")
+
+
+def model_card(name: str, origin: Mapping[str, Any], metrics: Mapping[str, float]) -> str:
+    base = origin["base_model"]
+    stages = origin["stages"].values()
+    data = {p: h for s in stages for p, h in s["deps"].items() if p.endswith((".jsonl", ".json"))}
+    return "\n".join(
+        [
+            f"Trained from `{base['name']}` ({base['revision'] or 'weights included'}), "
+            f"at commit `{origin['commit']}`.",
+            "\n#### Metrics\n",
+            *(f"- {key}: {value:g}" for key, value in metrics.items()),
+            "\n#### Data\n",
+            *(f"- `{path}`: `{digest}`" for path, digest in data.items()),
+            "\n#### Limits\n",
+            LIMITS[name],
+        ]
+    )

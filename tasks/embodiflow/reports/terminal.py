@@ -1,0 +1,108 @@
+"""Results as a person reads them in a terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from embodiflow.goals.schema import Example, Goal
+
+Row = Mapping[str, Any]
+
+NEXT_STEPS = {
+    "goal-interpreter": 'interpret "wash dishes with dishwasher" '
+    "--objects character,dishwasher,plate,dish_soap",
+    "ulps-policy": "play MiniGrid-UnlockPickup-v0 --seeds 0:5 --gif episode.gif",
+    "instruction-encoder": 'embed "put the red block into the blue box"',
+}
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    grid = Table(*(Column(name, overflow="fold") for name in header), box=None, pad_edge=False)
+    for row in rows:
+        grid.add_row(*(Text(str(cell)) for cell in row))  # Users' text is never markup.
+    console = Console()
+    console.width = console.width if console.is_terminal else 200
+    console.print(grid)
+
+
+def versions(rows: Sequence[Row]) -> None:
+    def cells(row: Row) -> tuple[object, ...]:
+        metrics, verdict = row["metrics"], row["verdict"]
+        shown = [key for key in metrics if key.startswith("validation_") or key in row["headline"]]
+        status = ", ".join(row["aliases"]) + (
+            " (failed the gate)" if verdict and not verdict["passed"] else ""
+        )
+        return (
+            row["name"],
+            row["version"],
+            status,
+            "\n".join(f"{k} {metrics[k]:.4g}" for k in shown),
+        )
+
+    if rows:
+        table(("model", "version", "aliases", "metrics"), map(cells, rows))
+    else:
+        print("No model is registered yet. Train them with: embodiflow run")
+
+
+def outcome(rows: Sequence[Row]) -> None:
+    """The end of a run."""
+    if current := [row for row in rows if row["aliases"]]:
+        versions(current)
+    champions = {row["name"] for row in rows if "champion" in row["aliases"]}
+    if steps := [f"  embodiflow {step}" for name, step in NEXT_STEPS.items() if name in champions]:
+        print("\nTry next:", *steps, sep="\n")
+
+
+def events(rows: Sequence[Row]) -> None:
+    columns = ("time", "action", "version", "previous", "by", "reason")
+    table(columns, ([row[key] or "" for key in columns] for row in rows))
+
+
+def lineage(origin: Row) -> None:
+    import sys
+
+    from ruamel.yaml import YAML
+
+    stages = {name: stage["deps"] | stage["outs"] for name, stage in origin["stages"].items()}
+    YAML().dump({**origin, "stages": stages, "code": f"{len(origin['code'])} modules"}, sys.stdout)
+
+
+def differences(changes: Mapping[str, Sequence[Any]]) -> None:
+    table(("what", "from", "to"), ((key, *pair) for key, pair in changes.items()))
+
+
+def examples(rows: Sequence[Example]) -> None:
+    if rows:
+        cells = ((e.instruction, ", ".join(e.objects), e.goal) for e in rows[:20])
+        table(("instruction", "objects", "goal"), cells)
+    if len(rows) > 20:
+        print(f"and {len(rows) - 20} more")
+
+
+def goals(rows: Sequence[Goal]) -> None:
+    for goal in rows:
+        print(goal or "(no goal)")
+
+
+def vectors(rows: Sequence[Sequence[float]]) -> None:
+    for row in rows:
+        print(" ".join(f"{value:.4f}" for value in row))
+
+
+def episodes(rows: Sequence[Row]) -> None:
+    for row in rows:
+        result = "success" if row["success"] else "failure"
+        print(f"seed {row['seed']}: {result} after {len(row['actions'])} steps")
+    print(f"{sum(row['success'] for row in rows)} of {len(rows)} succeeded")
+
+
+def timings(rows: Sequence[Row]) -> None:
+    def cells(row: Row) -> tuple[str, ...]:
+        rates = (f"{row[side]:,.2f} {row['unit']}" for side in ("ours", "peer"))
+        return row["name"], *rates, f"{row['ratio']:.1f}x", row["against"]
+
+    table(("work", "embodiflow", "peer", "ratio", "the peer is"), map(cells, rows))

@@ -1,0 +1,50 @@
+"""`python -m embodiflow.stages NAME --PATH VALUE ...` calls `run` in the module of that name.
+
+The arguments of `run` say what it needs. A `Path` comes from the command line, a `Job` is made
+here, and anything else is the section of params.yaml that has the argument's name.
+"""
+
+import argparse
+import os
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.learning.job import Job
+from embodiflow.stages.fingerprint import check_fingerprint
+from embodiflow.stages.sections import read_yaml, validated
+
+
+def main(name: str, argv: list[str]) -> None:
+    run = import_module(f"embodiflow.stages.{name}").run
+    wanted = {key: kind for key, kind in get_type_hints(run).items() if key != "return"}
+    parser = argparse.ArgumentParser(name, description=run.__doc__)
+    parser.add_argument("--report", type=Path, default=Path("build/metrics", name))
+    for key in (key for key, kind in wanted.items() if kind is Path):
+        parser.add_argument(f"--{key}", type=Path, required=True)
+    paths = vars(parser.parse_args(argv))
+    check_fingerprint(name)
+
+    def argument(key: str, kind: Any) -> Any:
+        if kind is Path:
+            return paths[key]
+        if kind is Job:
+            shutil.rmtree(paths["report"], ignore_errors=True)
+            checkpoints = os.environ.get("EMBODIFLOW_CHECKPOINTS")
+            return Job(
+                argument("seed", int), paths["report"], Path(checkpoints) if checkpoints else None
+            )
+        return validated(kind, read_yaml(Path("params.yaml")).get(key), key)
+
+    run(**{key: argument(key, kind) for key, kind in wanted.items()})
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1], sys.argv[2:])
+    except (EmbodiflowError, OSError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)

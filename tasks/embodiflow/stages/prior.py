@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from embodiflow.grid.trajectories import Split
+from embodiflow.learning.job import Job
+from embodiflow.policy.calibration import calibration, judge, reliability
+from embodiflow.policy.config import PriorConfig
+from embodiflow.policy.prior import Prior, train_prior
+from embodiflow.reports.plots import plot_reliability
+
+
+def run(job: Job, prior: PriorConfig, data: Path, out: Path) -> None:
+    """Fine-tune BERT on the oracle's labels, and measure it on states that it never saw."""
+    train, validation = Split.load(data / "train.json"), Split.load(data / "validation.json")
+    model = Prior.create(prior.backbone, job.seed)
+    train_prior(model, train, validation.states, prior, job)
+    model.save(out)
+    judged = judge(model.frozen(), Split.load(data / "test.json").states)
+    job.finish({f"test_{name}": value for name, value in calibration(*judged).items()})
+    if job.report:
+        plot_reliability(reliability(*judged), job.report / "reliability.png")

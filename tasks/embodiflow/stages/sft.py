@@ -1,0 +1,23 @@
+from functools import partial
+from pathlib import Path
+
+from embodiflow.goals.config import SftConfig
+from embodiflow.goals.interpreter import GoalInterpreter
+from embodiflow.goals.schema import load_examples
+from embodiflow.goals.training import train_sft
+from embodiflow.learning import parallel
+from embodiflow.learning.job import Job
+
+
+def run(job: Job, sft: SftConfig, train: Path, out: Path) -> None:
+    """Fine-tune a LoRA adapter on the reference goals."""
+    parallel.launch(partial(_train, sft, train, out), job, sft.processes)
+
+
+def _train(config: SftConfig, train: Path, out: Path, job: Job) -> None:
+    examples = load_examples(train)
+    model = GoalInterpreter.create(config, examples, job.seed)
+    train_sft(model, examples, config, job)
+    if parallel.is_main():
+        model.save(out)
+        job.finish({"final_loss": job.curves[-1]["loss"]})

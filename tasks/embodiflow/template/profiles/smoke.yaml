@@ -1,0 +1,23 @@
+# Tiny random models that run every stage in seconds. They learn next to nothing.
+fetch: {every: 3}
+sft:
+  backbone: {name: "random:tiny-llama", revision: null}
+  epochs: 3
+  learning_rate: 0.01
+pools: {max_new_tokens: 32}
+oracle: {states: 600, held_out_states: 100, validation_layouts: 4, test_layouts: 4}
+prior:
+  backbone: {name: "random:tiny-bert", revision: null}
+  epochs: 2
+  learning_rate: 0.002
+ppo: {episodes: 16, episodes_per_update: 4, max_steps: 16, hidden_size: 16, epochs: 2}
+encoder:
+  backbone: {name: "random:tiny-bert", revision: null}
+  commands: 200
+  repeats: 2
+gate:
+  models:
+    goal-interpreter: {floor: 0, margin: 100}
+    action-prior: {floor: 0, margin: 100}
+    ulps-policy: {floor: 0, margin: 100}
+    instruction-encoder: {floor: 0, margin: 100}

@@ -1,0 +1,38 @@
+"""Tiny models for every test. Nothing here needs Airflow, DVC or MLflow."""
+
+import pytest
+from hypothesis import settings
+
+from embodiflow.bench.goals import generated_examples
+from embodiflow.goals.config import SftConfig
+from embodiflow.learning.config import Backbone
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def fp32(monkeypatch):
+    monkeypatch.setenv("EMBODIFLOW_PRECISION", "fp32")
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return generated_examples(48)
+
+
+@pytest.fixture(scope="session")
+def sft_config():
+    return SftConfig(
+        epochs=2,
+        batch_size=8,
+        learning_rate=0.01,
+        partial_views=0.2,
+        balance=0.5,
+        processes=1,
+        gradient_checkpointing=False,
+        backbone=Backbone("random:tiny-llama"),
+        renamed=0.2,
+        rank=4,
+        alpha=8,
+    )
