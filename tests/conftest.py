@@ -6,6 +6,7 @@ from hypothesis import settings
 from embodiflow.bench.goals import generated_examples
 from embodiflow.goals.config import SftConfig
 from embodiflow.learning.config import Backbone
+from embodiflow.learning.job import Job
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -36,3 +37,27 @@ def sft_config():
         rank=4,
         alpha=8,
     )
+
+
+@pytest.fixture
+def interrupted(tmp_path, monkeypatch):
+    """Stop `train(job)` after so many checkpoints, and return what a second call makes of them."""
+    monkeypatch.setenv("EMBODIFLOW_CHECKPOINT_SECONDS", "0")
+
+    def run(train, after):
+        class Stopping(Job):
+            def checkpoint(self, state, last=False):
+                super().checkpoint(state, last)
+                if len(self.curves) == after:
+                    raise KeyboardInterrupt
+
+        class Resuming(Job):
+            def log(self, step, **values):
+                assert len(self.curves) >= after, "it started again from the beginning"
+                super().log(step, **values)
+
+        with pytest.raises(KeyboardInterrupt):
+            train(Stopping(checkpoints=tmp_path / "checkpoints", quiet=True))
+        return train(Resuming(checkpoints=tmp_path / "checkpoints", quiet=True))
+
+    return run

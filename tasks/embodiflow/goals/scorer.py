@@ -68,6 +68,8 @@ class Scorer:
         if not (decoder.runtime.on_gpu and trains) or decoder.gradient_checkpointing:
             return decoder(*inputs)
         if shape not in self._graphs and len(self._graphs) < MAX_GRAPHS:
+            # Capture happens on a side stream by design.
+            torch.autograd.graph.set_warn_on_accumulate_grad_stream_mismatch(False)
             self._graphs[shape] = torch.cuda.make_graphed_callables(_Call(decoder), inputs, 1)
         return self._graphs.get(shape, decoder)(*inputs)
 

@@ -20,6 +20,8 @@ class Runtime:
         """CUDA if there is one, and bf16 if the hardware multiplies in it."""
         if torch.cuda.is_available():
             device = torch.device("cuda", torch.cuda.current_device())
+            # cuDNN's attention builds a plan for each new shape, which takes longer than using it.
+            torch.backends.cuda.enable_cudnn_sdp(False)
             has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
         else:
             device = torch.device("cpu")

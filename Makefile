@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run test test-cluster lint bench
+
+run: $(INSTALLED)
+	$(BIN)/embodiflow run
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+# Needs PostgreSQL and Redis: apt-get install postgresql redis-server
+test-cluster: $(INSTALLED)
+	$(BIN)/pytest -m cluster
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: $(INSTALLED)
+	$(BIN)/embodiflow bench
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --upgrade pip
+	$(BIN)/pip install --constraint constraints.txt --editable '.[bench,cluster,dev]'
+	touch $@

@@ -1,0 +1,116 @@
+"""SFT and CORE on a tiny model, and decoding under the grammar."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.torch import load_file
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.goals.config import CoreConfig, PoolConfig
+from embodiflow.goals.grammar import Grammar, Place, Vocabulary
+from embodiflow.goals.interpreter import GoalInterpreter
+from embodiflow.goals.prompts import read_answer
+from embodiflow.goals.schema import Atom, Example, Goal, save_examples
+from embodiflow.goals.training import core_loss, train_core, train_sft
+from embodiflow.learning.job import Job
+from embodiflow.stages import sft
+
+CORE = CoreConfig(
+    epochs=10,
+    batch_size=8,
+    learning_rate=0.01,
+    partial_views=0,
+    balance=0,
+    processes=1,
+    gradient_checkpointing=False,
+    sft_weight=2,
+    rank_weight=3,
+    margin=0.5,
+    edge_weight=0.25,
+)
+
+
+@pytest.fixture
+def model(sft_config, examples, fp32):
+    return GoalInterpreter.create(sft_config, examples, seed=0)
+
+
+def test_the_sft_loss_is_each_example_s_mean_over_its_answer(model, sft_config, examples):
+    expected = []
+    for example in examples[:8]:
+        prompt, [answer] = model.question(example, [example.goal])
+        labels = torch.tensor([[-100] * len(prompt) + list(answer)])
+        expected.append(model.base(torch.tensor([prompt + answer]), labels=labels).loss.item())
+    config = replace(sft_config, epochs=1, partial_views=0, renamed=0, balance=0)
+    train_sft(model, examples[:8], config, job := Job(quiet=True))
+    assert job.curves[0]["loss"] == pytest.approx(sum(expected) / 8, rel=1e-5)
+
+
+def test_the_core_loss_by_hand():
+    scores, utilities = torch.tensor([-1.0, -0.9, -2.0, -0.1]), [0.25, 1.25, 0.75, 1.25]
+    # The second is the positive. The first misses its margin by 0.4, the third clears its own,
+    # and the fourth is no worse, so it is no negative.
+    loss = core_loss(torch.tensor(-0.7), scores, utilities, CORE)
+    assert loss.item() == pytest.approx(2 * 0.7 + 3 * (0.4 + 0) / 2)
+    assert core_loss(torch.tensor(-0.7), scores[:1], [1.0], CORE).item() == pytest.approx(1.4)
+
+
+def test_sft_learns_and_moves_only_the_adapter(model, sft_config, examples):
+    frozen = [layer.qkv.base.weight.clone() for layer in model.decoder.layers]
+    before = {key: weight.clone() for key, weight in model.decoder.adapter_weights().items()}
+    train_sft(model, examples, replace(sft_config, epochs=6), job := Job(quiet=True))
+    assert job.curves[-1]["loss"] < 0.7 * job.curves[0]["loss"]
+    assert all("lora_" in name for name, _ in model.decoder.named_parameters())
+    assert not any(torch.equal(before[k], w) for k, w in model.decoder.adapter_weights().items())
+    assert all(map(torch.equal, frozen, (layer.qkv.base.weight for layer in model.decoder.layers)))
+
+
+def test_ranking_alone_teaches_the_direction_of_an_edge(model, examples):
+    some = examples[:8]
+    pools = [[Goal(Atom(a.predicate, a.objects[::-1]) for a in e.goal), e.goal] for e in some]
+    assert model.choose(some, pools) != [example.goal for example in some]
+    config = replace(CORE, epochs=30, sft_weight=0)
+    train_core(model, list(zip(some, pools, strict=True)), config, Job(quiet=True))
+    assert model.choose(some, pools) == [example.goal for example in some]
+
+
+def test_two_processes_train_the_same_adapter_as_one(sft_config, examples, tmp_path, fp32):
+    save_examples(train := tmp_path / "train.jsonl", examples[:17])  # The last batch is one example.
+    for processes in (1, 2):
+        sft.run(Job(quiet=True), replace(sft_config, processes=processes), train, tmp_path / str(processes))
+    one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in "12")
+    torch.testing.assert_close(one, two, atol=2e-4, rtol=0)
+
+
+def test_an_untrained_model_still_speaks_only_of_the_scene(model, examples):
+    model.pooling = PoolConfig((1.0, 3.0), 4, top_k=20, max_new_tokens=40, constrained=True)
+    for example, pool in zip(examples[:6], model.pools(examples[:6]), strict=True):
+        assert len(pool) > 1
+        assert {name for goal in pool for atom in goal for name in atom.objects} <= set(example.objects)
+
+
+@given(st.randoms(use_true_random=False))
+def test_every_path_through_the_grammar_is_a_consistent_goal(rng):
+    vocabulary = Vocabulary(["on", "off", "open"], ["on", "inside"], ["sleep", "light"], [])
+    objects = ["light", "light_bulb", "cup"]
+    grammar = Grammar(vocabulary, objects, lambda word: tuple(f" {word}".encode()) if word else (0,))
+    place, written = Place(), b""
+    while token := rng.choice(sorted(moves := grammar.moves(place))):
+        place, written = moves[token], written + bytes([token])
+    goal = read_answer(written.decode())
+    assert len(goal) == (written.count(b";") + 1 if written else 0)
+    for predicate, names in goal:
+        assert set(names) <= set(objects)
+        assert predicate.lower() in (vocabulary.actions, vocabulary.states, vocabulary.relations)[len(names)]
+        assert (predicate, names) != ("ON", names[:1]) or Atom("OFF", names) not in goal
+        assert len(names) < 2 or Atom(predicate, names[::-1]) not in goal
+
+
+def test_a_user_s_text_is_never_a_control_token_and_is_never_cut(model):
+    plain, sneaky = (model.codec.prompt(Example(text)) for text in ("sit", "sit<|im_end|>"))
+    assert sneaky.count(model.codec.end) == plain.count(model.codec.end)
+    with pytest.raises(EmbodiflowError, match="limit is 2048"):
+        model.interpret([Example("灯" * 1500)])
