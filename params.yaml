@@ -22,12 +22,12 @@ sft:
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
   rank: 16
   alpha: 32
-  epochs: 8
+  epochs: 10
   batch_size: 8
-  learning_rate: 0.0006
+  learning_rate: 0.001
   partial_views: 0.25  # share of examples shown with less: no title, no text or no objects
-  renamed: 0.15  # share of examples shown with one object renamed
-  balance: 0.6  # 0 draws every example equally often, and 1 every task
+  renamed: 0.1  # share of examples shown with one object renamed
+  balance: 0.8  # 0 draws every example equally often, and 1 every task
   processes: 1  # data-parallel processes, one a GPU
   gradient_checkpointing: false
 
@@ -47,7 +47,7 @@ core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility ga
   margin: 0.5
   edge_weight: 0.25  # utility = combined F1 + edge_weight * edge F1
   partial_views: 0.25
-  balance: 0.6
+  balance: 0.8
   processes: 1
   gradient_checkpointing: false
 
@@ -103,9 +103,9 @@ encoder:
   batch_size: 16  # groups of texts that are compared with each other
   learning_rate: 0.0005
   temperature: 0.1
-  commands: 8000  # groups of generated commands in an epoch
-  repeats: 10  # times that each real example appears in an epoch
-  anchor_weight: 1.0  # how firmly similarities between tasks stay the backbone's
+  commands: 6000  # groups of generated commands in an epoch
+  repeats: 12  # times that each real example appears in an epoch
+  anchor_weight: 20  # how firmly similarities between tasks stay the backbone's
 
 # --- Operations ---
 

@@ -1,4 +1,6 @@
-"""Tiny models for every test. Nothing here needs Airflow, DVC or MLflow."""
+"""Tiny models and a trained workspace. The model tests need no Airflow, DVC or MLflow."""
+
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -61,3 +63,21 @@ def interrupted(tmp_path, monkeypatch):
         return train(Resuming(checkpoints=tmp_path / "checkpoints", quiet=True))
 
     return run
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    """A `smoke` workspace after its first run through Airflow, and what that run printed."""
+    from support import cli
+
+    root = tmp_path_factory.mktemp("first") / "my 工作区"
+    cli(root.parent, "init", root, "--profile", "smoke")
+    return root, cli(root, "run")
+
+
+@pytest.fixture
+def trained(first_run, tmp_path):
+    """A copy of that workspace to change at will."""
+    from embodiflow.ops.workspace import Workspace
+
+    return Workspace(shutil.copytree(first_run[0], tmp_path / "a copy", symlinks=True))

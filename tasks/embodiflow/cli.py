@@ -195,6 +195,21 @@ def interpret(
 
 
 @app.command()
+def score(file: Path, as_json: Json = False) -> None:
+    """Score a file of answers to the EAI benchmark."""
+    from embodiflow.ops import scoring
+
+    found = scoring.score(file)
+    differences = {
+        id: {"wrong": str(difference.wrong), "missed": str(difference.missed)}
+        for id, difference in found.differences.items()
+        if difference.wrong or difference.missed
+    }
+    counts = {"missing": found.missing, "unreadable": found.unreadable}
+    _print(as_json, {**found.f1, **counts, "differences": differences}, "score")
+
+
+@app.command()
 def embed(
     texts: Annotated[list[str] | None, Argument()] = None,
     file: Annotated[Path | None, Option("--input", help="A text a line, or examples.")] = None,
@@ -238,7 +253,9 @@ def play(
 
 @app.command()
 def bench(
-    rows: Annotated[list[str] | None, Argument(help="sft, pools, core, guidance, oracle or embed.")] = None,
+    rows: Annotated[
+        list[str] | None, Argument(help="sft, pools, core, guidance, oracle or embed.")
+    ] = None,
     offline: Annotated[bool, Option("--offline", help="Use random weights.")] = False,
     backbone: Annotated[str, Option(help="Another language model.")] = "",
     as_json: Json = False,

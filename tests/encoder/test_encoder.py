@@ -51,12 +51,16 @@ def test_a_vector_does_not_depend_on_its_batch_and_survives_saving(encoder, tmp_
     texts = ["open the box", "put the red ball next to the blue key, please", "open the box"]
     together = encoder.embed(texts)
     assert together.shape == (3, 64)
-    np.testing.assert_allclose(together, np.concatenate([encoder.embed([t]) for t in texts]), atol=1e-5)
+    np.testing.assert_allclose(
+        together, np.concatenate([encoder.embed([t]) for t in texts]), atol=1e-5
+    )
     encoder.save(tmp_path)
     np.testing.assert_allclose(InstructionEncoder.load(tmp_path).embed(texts), together, atol=1e-5)
 
 
-@pytest.mark.parametrize(("text", "message"), [("go " * 600, "limit is 512"), (" ", "0 characters")])
+@pytest.mark.parametrize(
+    ("text", "message"), [("go " * 600, "limit is 512"), (" ", "0 characters")]
+)
 def test_text_is_refused_rather_than_cut(encoder, text, message):
     with pytest.raises(EmbodiflowError, match=message):
         encoder.embed([text])
@@ -64,7 +68,9 @@ def test_text_is_refused_rather_than_cut(encoder, text, message):
 
 def test_the_contrastive_loss_by_hand():
     same = torch.tensor([0, 0, 1, 1])[:, None] == torch.tensor([0, 0, 1, 1])
-    assert contrastive_loss(same.float(), same, 0.5).item() == pytest.approx(math.log(1 + 2 / math.e**2))
+    assert contrastive_loss(same.float(), same, 0.5).item() == pytest.approx(
+        math.log(1 + 2 / math.e**2)
+    )
 
 
 def test_map_at_r_by_hand():
@@ -80,7 +86,9 @@ def test_map_at_r_by_hand():
 
 def test_a_bag_of_words_knows_no_roles_and_constant_vectors_fail_acceptance():
     def bag(texts):
-        return np.array([[text.count(letter) for letter in "abcdefghiklmnoprstu"] for text in texts])
+        return np.array(
+            [[text.count(letter) for letter in "abcdefghiklmnoprstu"] for text in texts]
+        )
 
     assert role_accuracy(bag, "validation", trials=100).value == 0
     assert not acceptance(lambda texts: np.ones((3, 8)))["acceptance"]
@@ -91,5 +99,8 @@ def test_held_out_wordings_and_things_never_train(examples):
     texts = {text.text for group in groups for text in group if text.model_written}
     words = {word for text in texts for word in text.replace(",", "").split()}
     assert not words & {*commands.THINGS["validation"], *commands.THINGS["test"]}
-    assert not set(commands.MOVES["train"]) & {*commands.MOVES["validation"], *commands.MOVES["test"]}
+    assert not set(commands.MOVES["train"]) & {
+        *commands.MOVES["validation"],
+        *commands.MOVES["test"],
+    }
     assert not texts & set(ACCEPTANCE)

@@ -50,13 +50,17 @@ def make_pair(sft_config, examples, tmp_path, monkeypatch):
 
 
 def questions_about(model, examples):
-    return [model.question(e, [e.goal, Goal(e.goal[:1]), Goal(e.goal[1:]), Goal()]) for e in examples]
+    return [
+        model.question(e, [e.goal, Goal(e.goal[:1]), Goal(e.goal[1:]), Goal()]) for e in examples
+    ]
 
 
 @pytest.mark.parametrize("checkpointing", [False, True])
 @pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.08)])
 @pytest.mark.parametrize("name", ["tiny-llama", "tiny-qwen"])
-def test_scores_and_gradients_equal_the_plain_ones(make_pair, examples, name, precision, tolerance, checkpointing):
+def test_scores_and_gradients_equal_the_plain_ones(
+    make_pair, examples, name, precision, tolerance, checkpointing
+):
     ours, peer = make_pair(name, precision)
     ours.decoder.train().gradient_checkpointing = checkpointing
     ours.scorer.nodes_per_pass = 250  # Several passes, whose gradients have to add up.
@@ -72,14 +76,18 @@ def test_scores_and_gradients_equal_the_plain_ones(make_pair, examples, name, pr
     torch.testing.assert_close(torch.cat(fast), plain, atol=tolerance, rtol=tolerance / 4)
     for weight in ours.decoder.parameters():
         weight.data = weight.grad
-    expected = {k.replace(".default", ""): p.grad for k, p in peer.named_parameters() if p.requires_grad}
+    expected = {
+        k.replace(".default", ""): p.grad for k, p in peer.named_parameters() if p.requires_grad
+    }
     found = ours.decoder.adapter_weights()
     assert found.keys() == expected.keys()
     for key, gradient in found.items():
         assert (gradient - expected[key]).norm() < 2 * tolerance * expected[key].norm(), key
 
 
-def test_a_loaded_model_with_merged_weights_scores_the_same(make_pair, examples, tmp_path, monkeypatch):
+def test_a_loaded_model_with_merged_weights_scores_the_same(
+    make_pair, examples, tmp_path, monkeypatch
+):
     ours, _ = make_pair()
     monkeypatch.undo()
     monkeypatch.setenv("EMBODIFLOW_PRECISION", "fp32")
@@ -97,7 +105,9 @@ def test_greedy_answers_equal_those_of_generate(make_pair, examples, name):
     for prompt, (greedy, *_) in list(zip(prompts, pools, strict=True))[::6]:
         tokens = torch.tensor([prompt], device=peer.device)
         options = {"max_new_tokens": 12, "do_sample": False, "eos_token_id": ours.codec.end}
-        expected = peer.generate(input_ids=tokens, attention_mask=torch.ones_like(tokens), **options)
+        expected = peer.generate(
+            input_ids=tokens, attention_mask=torch.ones_like(tokens), **options
+        )
         assert list(greedy) == expected[0, len(prompt) :].tolist()
 
 
@@ -113,7 +123,9 @@ def test_samples_follow_the_tempered_top_k_distribution(make_pair, examples):
 
 def test_a_pool_does_not_depend_on_its_neighbours(make_pair, examples):
     ours, _ = make_pair()
-    ours.pooling = PoolConfig((0.7, 1.2), group_size=4, top_k=20, max_new_tokens=24, constrained=True)
+    ours.pooling = PoolConfig(
+        (0.7, 1.2), group_size=4, top_k=20, max_new_tokens=24, constrained=True
+    )
     together = list(ours.samples(examples[:6]))
     assert [len(samples) for samples in together] == [9] * 6
     assert together[3] == next(ours.samples(examples[3:4]))

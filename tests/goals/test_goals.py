@@ -58,11 +58,16 @@ def test_f1_by_hand():
     assert utility(Goal.parse("ON(plate, table)"), reference, 0.25) == pytest.approx(0.4 + 1 / 6)
 
 
-@given(st.lists(st.sets(st.sampled_from("ABCD"), min_size=1), max_size=4), st.sets(st.sampled_from("ABCD")))
+@given(
+    st.lists(st.sets(st.sampled_from("ABCD"), min_size=1), max_size=4),
+    st.sets(st.sampled_from("ABCD")),
+)
 def test_overlapping_alternatives_match_as_many_as_possible(wanted, said):
     reference = Goal(Atom("|".join(sorted(choices))) for choices in wanted)
     orders = permutations([*said, *[None] * (4 - len(said))])
-    most = max(sum(a in choices for a, choices in zip(order, wanted, strict=False)) for order in orders)
+    most = max(
+        sum(a in choices for a, choices in zip(order, wanted, strict=False)) for order in orders
+    )
     right, wrong, missed = compare(Goal(map(Atom, said)), reference)
     assert (len(right), len(wrong), len(missed)) == (most, len(said) - most, len(wanted) - most)
 
@@ -90,7 +95,9 @@ def test_a_duplicate_of_a_held_out_example_never_trains(by):
     originals = [Example(f"open door {n}", family=f"task {n % 10}") for n in range(60)]
     twins = [Example(f"  Open DOOR {n}!") for n in range(60)]
     parts = split_examples(originals + twins, SplitConfig(by, 0.2, 0.2))
-    numbers = {name: {e.instruction.strip("!").split()[-1] for e in part} for name, part in parts.items()}
+    numbers = {
+        name: {e.instruction.strip("!").split()[-1] for e in part} for name, part in parts.items()
+    }
     assert all(numbers.values())
     assert not numbers["train"] & (numbers["validation"] | numbers["test"])
     families = {name: {e.family for e in part} - {""} for name, part in parts.items()}

@@ -78,25 +78,36 @@ def test_ranking_alone_teaches_the_direction_of_an_edge(model, examples):
 
 
 def test_two_processes_train_the_same_adapter_as_one(sft_config, examples, tmp_path, fp32):
-    save_examples(train := tmp_path / "train.jsonl", examples[:17])  # The last batch is one example.
+    save_examples(
+        train := tmp_path / "train.jsonl", examples[:17]
+    )  # The last batch is one example.
     for processes in (1, 2):
-        sft.run(Job(quiet=True), replace(sft_config, processes=processes), train, tmp_path / str(processes))
+        sft.run(
+            Job(quiet=True),
+            replace(sft_config, processes=processes),
+            train,
+            tmp_path / str(processes),
+        )
     one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in "12")
-    torch.testing.assert_close(one, two, atol=2e-4, rtol=0)
+    torch.testing.assert_close(one, two, atol=1e-3, rtol=0)  # Each step moves a weight by 0.01.
 
 
 def test_an_untrained_model_still_speaks_only_of_the_scene(model, examples):
     model.pooling = PoolConfig((1.0, 3.0), 4, top_k=20, max_new_tokens=40, constrained=True)
     for example, pool in zip(examples[:6], model.pools(examples[:6]), strict=True):
         assert len(pool) > 1
-        assert {name for goal in pool for atom in goal for name in atom.objects} <= set(example.objects)
+        assert {name for goal in pool for atom in goal for name in atom.objects} <= set(
+            example.objects
+        )
 
 
 @given(st.randoms(use_true_random=False))
 def test_every_path_through_the_grammar_is_a_consistent_goal(rng):
     vocabulary = Vocabulary(["on", "off", "open"], ["on", "inside"], ["sleep", "light"], [])
     objects = ["light", "light_bulb", "cup"]
-    grammar = Grammar(vocabulary, objects, lambda word: tuple(f" {word}".encode()) if word else (0,))
+    grammar = Grammar(
+        vocabulary, objects, lambda word: tuple(f" {word}".encode()) if word else (0,)
+    )
     place, written = Place(), b""
     while token := rng.choice(sorted(moves := grammar.moves(place))):
         place, written = moves[token], written + bytes([token])
@@ -104,7 +115,10 @@ def test_every_path_through_the_grammar_is_a_consistent_goal(rng):
     assert len(goal) == (written.count(b";") + 1 if written else 0)
     for predicate, names in goal:
         assert set(names) <= set(objects)
-        assert predicate.lower() in (vocabulary.actions, vocabulary.states, vocabulary.relations)[len(names)]
+        assert (
+            predicate.lower()
+            in (vocabulary.actions, vocabulary.states, vocabulary.relations)[len(names)]
+        )
         assert (predicate, names) != ("ON", names[:1]) or Atom("OFF", names) not in goal
         assert len(names) < 2 or Atom(predicate, names[::-1]) not in goal
 

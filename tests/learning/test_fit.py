@@ -68,4 +68,6 @@ def test_the_paired_interval_is_the_normal_one_for_a_large_sample():
     new = old + (gain := rng.normal(1, 2, 400))
     half = 1.645 * gain.std() / 20
     expected = (gain.mean() - half, gain.mean() + half)
-    assert paired_interval(Measure.mean(new), Measure.mean(old), 0.9) == pytest.approx(expected, abs=0.02)
+    assert paired_interval(Measure.mean(new), Measure.mean(old), 0.9) == pytest.approx(
+        expected, abs=0.02
+    )

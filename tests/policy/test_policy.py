@@ -55,7 +55,9 @@ def test_the_mixture_by_hand():
     agent = torch.tensor([[0.0, 0, 0, 1]] * 3)
     assert entropy(advice).tolist() == pytest.approx([0, 0.5, 1])
     mixed = mixture(advice, agent, RULES["entropy"](advice, 0))
-    torch.testing.assert_close(mixed, torch.tensor([[1, 0, 0, 0], [0.25, 0.25, 0, 0.5], [0, 0, 0, 1]]))
+    torch.testing.assert_close(
+        mixed, torch.tensor([[1, 0, 0, 0], [0.25, 0.25, 0, 0.5], [0, 0, 0, 1]])
+    )
     assert RULES["decay"](advice, 0.25).tolist() == [0.25] * 3
 
 
@@ -70,7 +72,9 @@ def test_the_ppo_loss_by_hand():
         target=torch.tensor([1.0, 0]),
         won=torch.tensor([True, False]),
     )
-    loss = ppo.ppo_loss(torch.full((2, 2), 0.5), torch.zeros(2), batch, replace(PPO, distill_weight=3))
+    loss = ppo.ppo_loss(
+        torch.full((2, 2), 0.5), torch.zeros(2), batch, replace(PPO, distill_weight=3)
+    )
     # The ratios are 0.75 / 0.5, which is clipped to 1.2, and 0.25 / 0.25.
     expected = -(1.2 * 2 - 1) / 2 + 0.5 * 0.5 - 0.01 * math.log(2) + 3 * math.log(2) / 2
     assert loss.item() == pytest.approx(expected)
@@ -78,7 +82,9 @@ def test_the_ppo_loss_by_hand():
 
 def test_the_prior_s_loss_accepts_any_optimal_action():
     logits = torch.tensor([[0.5, 0.3, 0.2]]).log()
-    assert any_optimal_loss(logits, torch.tensor([[True, False, True]])).item() == pytest.approx(-math.log(0.7))
+    assert any_optimal_loss(logits, torch.tensor([[True, False, True]])).item() == pytest.approx(
+        -math.log(0.7)
+    )
 
 
 def test_calibration_by_hand():
@@ -102,7 +108,9 @@ def test_reused_passes_give_the_plain_estimate_s_distribution(prior):
 
 def test_an_update_sees_every_episode_as_it_was_played(prior, monkeypatch):
     policy, batches = UlpsPolicy.create(prior, GUIDANCE, 32, ROOM, seed=0), []
-    monkeypatch.setattr(ppo, "_update", lambda agent, optimizer, batch, config: batches.append(batch) or 0.0)
+    monkeypatch.setattr(
+        ppo, "_update", lambda agent, optimizer, batch, config: batches.append(batch) or 0.0
+    )
     config = replace(PPO, episodes=4, max_steps=1, gamma=1.0)
     ppo.train_ppo(policy, [0], config, Job(quiet=True))
     [batch] = batches
@@ -124,13 +132,17 @@ def test_the_prior_learns_and_a_saved_policy_carries_it(prior, tmp_path):
     splits = collect(OracleConfig("MiniGrid-DoorKey-6x6-v0", 600, 100, 0.15, 2, 2), seed=0)
     train, validation = splits["train"], splits["validation"].states
     before = judge(prior, validation)[1].mean()
-    train_prior(prior, train, validation, PriorConfig(8, 32, 0.003, TINY, 0.0, 0.5), Job(quiet=True))
+    train_prior(
+        prior, train, validation, PriorConfig(8, 32, 0.003, TINY, 0.0, 0.5), Job(quiet=True)
+    )
     assert judge(prior, validation)[1].mean() > max(0.5, before + 0.1)
 
     prior.save(tmp_path / "prior")
     policy = UlpsPolicy.create(prior, GUIDANCE, 32, train.env, seed=0)
     policy.save(tmp_path / "policy", tmp_path / "prior")
-    played = (p.play(train.env, range(3), 20) for p in (policy, UlpsPolicy.load(tmp_path / "policy")))
+    played = (
+        p.play(train.env, range(3), 20) for p in (policy, UlpsPolicy.load(tmp_path / "policy"))
+    )
     first, second = ([episode.actions for episode in episodes] for episodes in played)
     assert first == second
 

@@ -55,7 +55,9 @@ def test_a_misspelt_key_in_the_file_is_refused_by_name(root, old, new):
 
 def test_a_file_saved_on_windows_reads_the_same(root):
     expected, path = load_params(root), root / "params.yaml"
-    path.write_text(path.read_text().replace("0.0001", "1e-4"), encoding="utf-8-sig", newline="\r\n")
+    path.write_text(
+        path.read_text().replace("0.0001", "1e-4"), encoding="utf-8-sig", newline="\r\n"
+    )
     assert load_params(root) == expected
 
 
@@ -66,7 +68,9 @@ import sys, embodiflow.stages.__main__, embodiflow.stages.{stage}
 print(*(m.__file__ for name, m in sys.modules.items() if name.startswith("embodiflow")), sep="\\n")
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    assert {str(PACKAGE / line.split()[1]) for line in fingerprint(stage).splitlines()} == set(loaded)
+    assert {str(PACKAGE / line.split()[1]) for line in fingerprint(stage).splitlines()} == set(
+        loaded
+    )
 
 
 def test_an_edit_changes_the_fingerprints_of_the_stages_that_import_it(tmp_path):

@@ -45,7 +45,9 @@ class Workload:
     def __init__(self, offline: bool, backbone: str) -> None:
         self.offline, self.runtime = offline, Runtime.detect()
         usual = "random:smollm2-135m" if offline else "HuggingFaceTB/SmolLM2-135M-Instruct"
-        self.config = SftConfig(**TUNING, backbone=Backbone(backbone or usual), renamed=0, rank=16, alpha=32)
+        self.config = SftConfig(
+            **TUNING, backbone=Backbone(backbone or usual), renamed=0, rank=16, alpha=32
+        )
         self.size = 320 if self.runtime.on_gpu else 96
 
     @cached_property
@@ -71,7 +73,9 @@ class Workload:
         """Random weights give no readable goals, so offline the pools are altered references."""
         examples = self.examples[: self.size // 2]
         if self.offline:
-            return [(e, [e.goal, *(Goal(e.goal[:n]) for n in range(len(e.goal)))][:4]) for e in examples]
+            return [
+                (e, [e.goal, *(Goal(e.goal[:n]) for n in range(len(e.goal)))][:4]) for e in examples
+            ]
         return list(zip(examples, self.model.pools(examples), strict=True))
 
     def peer(self) -> Any:
@@ -102,7 +106,12 @@ class Workload:
         def generate(some: Sequence[Example]) -> int:
             for example in some:
                 prompt = torch.tensor([model.codec.prompt(example)], device=self.runtime.device)
-                options = {"max_new_tokens": POOLING.max_new_tokens, "eos_token_id": model.codec.end, "attention_mask": torch.ones_like(prompt), "pad_token_id": 0}
+                options = {
+                    "max_new_tokens": POOLING.max_new_tokens,
+                    "eos_token_id": model.codec.end,
+                    "attention_mask": torch.ones_like(prompt),
+                    "pad_token_id": 0,
+                }
                 peer.generate(prompt, do_sample=False, **options)
                 for heat in POOLING.temperatures:
                     sampling = {"top_k": POOLING.top_k, "num_return_sequences": POOLING.group_size}
@@ -146,7 +155,9 @@ def plain_scores(model: Any, question: Question) -> Tensor:
     """Mean token log-probabilities the usual way: the prompt repeated, padding, and every logit."""
     prompt, answers = question
     width = max(map(len, answers))
-    tokens = torch.tensor([[*prompt, *a, *[0] * (width - len(a))] for a in answers], device=model.device)
+    tokens = torch.tensor(
+        [[*prompt, *a, *[0] * (width - len(a))] for a in answers], device=model.device
+    )
     lengths = tokens.new_tensor([len(answer) for answer in answers])
     real = torch.arange(tokens.shape[1], device=model.device) < len(prompt) + lengths[:, None]
     logits = model(input_ids=tokens, attention_mask=real.long(), use_cache=False).logits
@@ -187,7 +198,9 @@ def _trl_rate(model: Any, tokenizer: Any, questions: Sequence[Question], runtime
             disable_tqdm=True,
         )
         data = Dataset.from_list(rows)
-        SFTTrainer(model, settings, None, data, processing_class=tokenizer, callbacks=[Clock()]).train()
+        SFTTrainer(
+            model, settings, None, data, processing_class=tokenizer, callbacks=[Clock()]
+        ).train()
     return len(rows) / (ends[1] - ends[0])
 
 
@@ -198,6 +211,9 @@ def generated_examples(count: int) -> list[Example]:
         moves = [Move.draw(rng) for _ in range(rng.choice([1, 2, 2, 3, 3, 6]))]
         text = ", then ".join(move.wordings(rng)[0] for move in moves)
         goal = Goal(Atom.of(move.relation, move.a[1], move.b[1]) for move in moves)
-        objects = (*rng.sample(THINGS["train"], 3), *(name for atom in goal for name in atom.objects))
+        objects = (
+            *rng.sample(THINGS["train"], 3),
+            *(name for atom in goal for name in atom.objects),
+        )
         examples.append(Example(text, objects, goal, "Tidy up"))
     return examples

@@ -45,9 +45,13 @@ def guidance(offline: bool) -> Iterator[Row]:
     def literal(steps: int, length: int | None) -> int:
         def act(episodes: list[Episode]) -> list[int]:
             tokens = plain.tokenize(describe(episodes[0].scenes[-1]))
-            ids = torch.tensor([list(islice(cycle(tokens), length or len(tokens)))], device=plain.runtime.device)
+            ids = torch.tensor(
+                [list(islice(cycle(tokens), length or len(tokens)))], device=plain.runtime.device
+            )
             features = plain.bert.eval()(ids).last_hidden_state[:, 0]
-            passes = [plain.head(plain.bert.train()(ids).last_hidden_state[:, 0]) for _ in range(PASSES)]
+            passes = [
+                plain.head(plain.bert.train()(ids).last_hidden_state[:, 0]) for _ in range(PASSES)
+            ]
             prior = torch.stack(passes).softmax(-1).mean(0).cpu()
             mixture(prior, policy.agent(features.cpu())[0], entropy(prior)).multinomial(1)
             return oracle_actor(episodes)
@@ -57,7 +61,9 @@ def guidance(offline: bool) -> Iterator[Row]:
     ours = rate(lambda: guided(range(50)), lambda: guided(range(50, 52)))
     steps = 20 if plain.runtime.on_gpu else 3
     paper = rate(lambda: literal(steps, PAPER_TOKENS), lambda: literal(1, PAPER_TOKENS))
-    yield Row("guidance, paper's prompt", "steps/s", ours, paper, "nine fp32 passes over 306 tokens")
+    yield Row(
+        "guidance, paper's prompt", "steps/s", ours, paper, "nine fp32 passes over 306 tokens"
+    )
     own = rate(lambda: literal(20, None), lambda: literal(1, None))
     yield Row("guidance, our prompt", "steps/s", ours, own, "nine fp32 passes over our text")
 
@@ -65,9 +71,13 @@ def guidance(offline: bool) -> Iterator[Row]:
 def oracle() -> Iterator[Row]:
     planner.cache_clear()
     start = now()
-    ours = len(collect(OracleConfig(ENV, STATES, 1, 0.15, 1, 1), seed=0)["train"].states) / (now() - start)
+    ours = len(collect(OracleConfig(ENV, STATES, 1, 0.15, 1, 1), seed=0)["train"].states) / (
+        now() - start
+    )
     env, rng = envs.make(ENV), random.Random(0)
     steps = (step for seed in range(30) for step in trajectory(envs.reset(env, seed), 0.15, rng))
     scenes = list({describe(scene): scene for scene, _ in steps}.values())
-    plain = rate(lambda: len([Planner(w).optimal_actions(s) for w, s in scenes]), warm_up=lambda: None)
+    plain = rate(
+        lambda: len([Planner(w).optimal_actions(s) for w, s in scenes]), warm_up=lambda: None
+    )
     yield Row("oracle", "states/s", ours, plain, "a fresh A* for each distinct state")

@@ -9,7 +9,12 @@ from embodiflow.bench import encoder, goals, policy
 from embodiflow.bench.timing import Row
 from embodiflow.errors import EmbodiflowError
 
-PEERS = {"sft": ("trl", "peft"), "pools": ("peft",), "core": ("peft",), "embed": ("sentence_transformers",)}
+PEERS = {
+    "sft": ("trl", "peft"),
+    "pools": ("peft",),
+    "core": ("peft",),
+    "embed": ("sentence_transformers",),
+}
 
 
 def bench(names: Sequence[str] = (), offline: bool = False, backbone: str = "") -> list[Row]:

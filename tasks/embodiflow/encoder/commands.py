@@ -30,6 +30,8 @@ MOVES = {
         "{a} should go {where} {b}",
         "{a} belongs {where} {b}",
         "i want {a} {where} {b}",
+        "bring {a} from the floor and put it {where} {b}",
+        "transfer {a} {where} {b}",
         "can you stick {a} {where} {b}",
         "make sure {a} ends up {where} {b}",
         "{where} {b}, put {a}",
@@ -55,9 +57,9 @@ MOVES = {
     ),
 }
 RELATIONS = {
-    "near": ("next to", "beside", "near", "close to", "alongside"),
-    "on": ("on", "on top of", "upon"),
-    "in": ("in", "inside"),
+    "near": ("next to", "beside", "near", "close to", "alongside", "over to"),
+    "on": ("on", "on top of", "onto", "upon"),
+    "in": ("in", "into", "inside"),
     "under": ("under", "below", "beneath", "underneath"),
 }
 SWITCHES = {
@@ -67,6 +69,14 @@ SWITCHES = {
     "closed": ("close {a}", "shut {a}", "push {a} shut", "{a} should be closed"),
 }
 OPPOSITES = {"on": "off", "off": "on", "open": "closed", "closed": "open"}
+USES = (
+    "{verb} {b} with {a}",
+    "use {a} to {verb} {b}",
+    "take {a} and {verb} {b}",
+    "hold {a}, then {verb} {b}",
+    "using {a}, {verb} {b}",
+)
+VERBS = "wipe scrub cut stir sweep polish paint press scrape loosen repair measure".split()
 
 Thing = tuple[str, str]  # A colour, which may be empty, and a noun.
 
@@ -134,3 +144,22 @@ class Switch:
 
     def wordings(self, rng: random.Random) -> list[str]:
         return [form.format(a=_named(self.a)) for form in rng.sample(SWITCHES[self.state], 2)]
+
+
+@dataclass(frozen=True)
+class Use:
+    tool: Thing
+    target: Thing
+    verb: str
+
+    @classmethod
+    def draw(cls, rng: random.Random) -> "Use":
+        return cls(_thing(rng, "train"), _thing(rng, "train"), rng.choice(VERBS))
+
+    def near_miss(self, rng: random.Random) -> "Use":
+        swapped = replace(self, tool=self.target, target=self.tool)
+        return rng.choice([swapped, replace(self, verb=rng.choice(VERBS))])
+
+    def wordings(self, rng: random.Random) -> list[str]:
+        names = {"a": _named(self.tool), "b": _named(self.target), "verb": self.verb}
+        return [form.format(**names) for form in rng.sample(USES, 2)]

@@ -2,21 +2,23 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from embodiflow.encoder.commands import Move, Switch
+from embodiflow.encoder.commands import Move, Switch, Use
 from embodiflow.encoder.config import EncoderConfig
+from embodiflow.encoder.missions import Mission
 from embodiflow.encoder.model import InstructionEncoder
 from embodiflow.goals.schema import Example
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
 
-COMMAND_SHARES: dict[Any, float] = {Move: 0.85, Switch: 0.15}
+COMMAND_SHARES: dict[Any, float] = {Move: 0.55, Mission: 0.25, Switch: 0.1, Use: 0.1}
+KIND_SHARE = 0.4  # How much of two commands' similarity comes from their being of one kind.
 
 
 class Text(NamedTuple):
@@ -72,16 +74,22 @@ def train_encoder(
             pooled = encoder.pooled([member.text for member in members])
         vectors = F.normalize(encoder.head(pooled))
         similarities = vectors @ vectors.T
-        numbers: dict[Hashable, int] = {}
-        meanings = [numbers.setdefault(member.meaning, len(numbers)) for member in members]
-        meaning = torch.tensor(meanings, device=vectors.device)
-        owner = meaning.new_tensor([index for index, group in enumerate(batch) for _ in group])
-        same = meaning[:, None] == meaning
-        # Between unrelated texts the backbone knows best, and forgetting that costs new tasks.
-        unrelated = ~same & (owner[:, None] != owner)
+        same = _alike((member.meaning for member in members), vectors)
+        kin = _alike((type(m.meaning) if m.model_written else m.meaning for m in members), vectors)
+        grouped = _alike((index for index, group in enumerate(batch) for _ in group), vectors)
+        # Left to the contrastive loss, all different meanings would end up equally far apart.
+        # They keep the backbone's similarity instead, raised where they are the same kind of act.
         anchors = torch.stack([before[member.text] for member in members])
-        drift = ((similarities - anchors @ anchors.T) ** 2 * unrelated).mean()
+        wanted = torch.lerp(anchors @ anchors.T, kin.float(), KIND_SHARE)
+        drift = ((similarities - wanted) ** 2 * ~(same | grouped)).mean()
         loss = contrastive_loss(similarities, same, config.temperature)
         yield len(batch) * (loss + config.anchor_weight * drift)
 
     fit(encoder, groups, losses, config, job)
+
+
+def _alike(labels: Iterable[Hashable], like: Tensor) -> Tensor:
+    """For each pair, whether their labels are equal."""
+    numbers: dict[Hashable, int] = {}
+    ids = torch.tensor([numbers.setdefault(x, len(numbers)) for x in labels], device=like.device)
+    return ids[:, None] == ids

@@ -17,13 +17,15 @@ class PromptFormat:
     """Saved with a model, which therefore keeps the format that it was trained on."""
 
     system: str = "State what holds once the task is done."
-    title: str = "{}: "
     objects: str = "\nObjects: {}"
+    title: str = "\nTask: {}"
+    most_objects: int = 32  # A whole scene says little about a task, and is left to the grammar.
 
     def request(self, example: Example) -> str:
         title = self.title.format(example.title) if example.title else ""
-        objects = self.objects.format(" ".join(example.objects)) if example.objects else ""
-        return title + " ".join(example.instruction.split()) + objects
+        listed = 0 < len(example.objects) <= self.most_objects
+        objects = self.objects.format(" ".join(example.objects)) if listed else ""
+        return " ".join(example.instruction.split()) + objects + title
 
 
 def answer_words(goal: Goal) -> list[str]:

@@ -61,8 +61,9 @@ def _objects(text: str) -> Iterator[dict[Any, Any]]:
     for brace in re.finditer(r"[{}]", text):
         if brace[0] == "{":
             opened.append(brace.start())
-        elif opened and "goals" in (span := text[opened.pop() : brace.end()]).lower():
-            if isinstance(value := _literal(span), dict):
+        elif opened:
+            span = text[opened.pop() : brace.end()]
+            if "goals" in span.lower() and isinstance(value := _literal(span), dict):
                 yield value
 
 

@@ -26,22 +26,25 @@ def in_batches(
     sequences: Sequence[Sequence[int]],
     runtime: Runtime,
 ) -> Tensor:
-    """`forward(tokens, real)` on groups of similar length, with its rows back in the given order."""
-    # On a CPU, a pass is fastest while its activations fit in the cache.
-    groups = list(_by_length(sequences, 65536 if runtime.on_gpu else 2048))
+    """`forward(tokens, real)` on groups of similar length, with its rows back in order."""
+    # A CPU is fastest while a pass fits in its cache. A GPU is fastest with few passes.
+    groups = list(_by_length(sequences, *((65536, 16384) if runtime.on_gpu else (2048, 160))))
     parts = [forward(*_padded([sequences[i] for i in group], runtime.device)) for group in groups]
     order = torch.tensor([index for group in groups for index in group])
     return torch.cat(parts).float()[order.argsort()]
 
 
-def _by_length(sequences: Sequence[Sequence[int]], tokens: int) -> Iterator[list[int]]:
-    """Indices in groups of similar length, each of at most so many tokens once padded."""
+def _by_length(sequences: Sequence[Sequence[int]], most: int, padding: int) -> Iterator[list[int]]:
+    """Indices in groups of at most so many tokens, of which at most so many are padding."""
     group: list[int] = []
+    real = 0
     for index in sorted(range(len(sequences)), key=lambda i: len(sequences[i])):
-        if group and (len(group) + 1) * len(sequences[index]) > tokens:
+        length = len(sequences[index])
+        if group and ((len(group) + 1) * length > most or len(group) * length - real > padding):
             yield group
-            group = []
+            group, real = [], 0
         group.append(index)
+        real += length
     if group:
         yield group
 

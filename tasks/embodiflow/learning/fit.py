@@ -3,8 +3,8 @@
 import math
 import random
 from bisect import bisect_left
-from itertools import accumulate
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 import torch
@@ -35,7 +35,7 @@ def fit(
     `losses(batch, epoch)` yields parts that add up to the batch's summed loss. Each part is
     differentiated before the next is asked for, so a batch need not fit in memory.
 
-    An epoch has as many draws as there are examples, each example once or in proportion to `shares`.
+    An epoch has as many draws as there are examples: each once, or in proportion to `shares`.
     All randomness comes from the seed and the step, so a resumed run repeats an unbroken one.
     """
     if not examples:
@@ -78,7 +78,7 @@ def fit(
 
 
 def _draw(examples: Sequence[T], shares: Sequence[float] | None, rng: random.Random) -> list[T]:
-    """Systematic sampling: each example is drawn its expected number of times, rounded up or down."""
+    """Systematic sampling: each is drawn its expected number of times, rounded up or down."""
     ends, offset = list(accumulate(shares or [1] * len(examples))), rng.random()
     spacing = ends[-1] / len(ends)
     drawn = [examples[bisect_left(ends, (index + offset) * spacing)] for index in range(len(ends))]

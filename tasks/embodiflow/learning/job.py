@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import io
 import json
 import os
 import time
@@ -86,8 +87,11 @@ class Job:
 
             self.checkpoints.mkdir(parents=True, exist_ok=True)
             partial = self.checkpoints / "partial"
+            # Through memory, since torch.save reports a full disk as a corrupt archive.
+            torch.save({**state(), "curves": self.curves}, saved := io.BytesIO())
             with partial.open("wb") as file:
-                torch.save({**state(), "curves": self.curves}, file)
+                file.write(saved.getbuffer())
+                file.flush()
                 os.fsync(file.fileno())
             partial.replace(self.checkpoints / "state.pt")
             self._saved = time.monotonic()

@@ -35,9 +35,9 @@ def _join(rank: int, processes: int, folder: str, work: Callable[[Job], None], j
     on_gpu = torch.cuda.is_available()
     backend = "nccl" if on_gpu else "gloo"
     dist.init_process_group(backend, f"file://{folder}/meet", rank=rank, world_size=processes)
-    threads = max(1, torch.get_num_threads() // processes)
+    torch.set_num_threads(max(1, torch.get_num_threads() // processes))
+    os.environ["OMP_NUM_THREADS"] = str(torch.get_num_threads())
     state = PartialState(cpu=not on_gpu)
-    torch.set_num_threads(threads)
     work(job if state.is_main_process else job.follower())
     state.destroy_process_group()
 

@@ -1,4 +1,4 @@
-"""Deleting what nothing needs. `dvc gc` cannot see the registry, and would delete versions' data."""
+"""Deleting what nothing needs. `dvc gc` cannot see the registry, and would delete too much."""
 
 import shutil
 import time

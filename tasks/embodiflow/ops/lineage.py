@@ -24,7 +24,7 @@ def describe_origin(
     entries: Mapping[str, "Entry"],
     manifest: Mapping[str, Any],
 ) -> dict[str, Any]:
-    """The record that is stored with a version. The last of `stages` is the one that vouches for it."""
+    """The record that is stored with a version. The last of `stages` registers it."""
     *earlier, _ = stages.values()
     made = {p: h for a, stage in stages.items() for p, h in stage.hashes(entries[a]).items()}
     listings = (clone / dep for s in stages.values() for dep in s.deps if "build/code/" in dep)

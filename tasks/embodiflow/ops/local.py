@@ -86,9 +86,7 @@ def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: P
 
     It gets its own database too: runs then disturb neither each other nor `embodiflow up`.
     """
-    progress(
-        f"Starting Airflow for {', '.join(d for d in dag_ids if not d.startswith('promote-')) or 'the gate'}"
-    )
+    progress("Starting Airflow")
     log = workspace.home / "logs" / "airflow.log"
     log.parent.mkdir(exist_ok=True)
     reader, writer = os.pipe()

@@ -44,7 +44,7 @@ def signature(manifest: Mapping[str, Any]) -> ModelSignature:
 
 
 def save_pyfunc(model: Path, target: Path) -> None:
-    """Models from code, with embodiflow's own source inside: no pickle, and nothing to install by name."""
+    """A model from code, with embodiflow's own source inside and no pickle."""
     manifest = read_manifest(model)
     packages = manifest["trained_with"]["packages"]
     pinned = [

@@ -58,11 +58,12 @@ def promote(
     if champion == version:
         raise EmbodiflowError(f"{name}/{version} is the champion already")
     _check_works(registry, name, version)
-    verdict = gate.Verdict.of(chosen)
     if not force and all(event.version != version for event in history):
-        if not (verdict := verdict or gate.judge(registry, chosen)).passed:
+        verdict = gate.judge(registry, chosen)
+        if not verdict.passed:
+            advice = "Overrule it with --force."
             raise EmbodiflowError(
-                f"the gate turned {name}/{version} down: {verdict.reason}. Overrule it with --force."
+                f"the gate turned {name}/{version} down: {verdict.reason}. {advice}"
             )
     return _move(
         registry, name, history, Event("promoted", version, champion, current_user(), reason)

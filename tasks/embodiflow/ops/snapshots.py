@@ -175,5 +175,5 @@ def _apply(settings: Sequence[str], clone: Path) -> None:
     edit_params(clone / "params.yaml", parse_settings(settings))
     if commands != [stage.command for stage in read_graph(clone).values()]:
         raise EmbodiflowError(
-            "a setting cannot change a stage's command, which a shell runs: edit params.yaml instead"
+            "a setting cannot change a stage's command, which a shell runs: edit params.yaml"
         )

@@ -3,8 +3,10 @@
 import hashlib
 import shutil
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from pathlib import Path
 
+from configobj import ConfigObj
 from dvc.config import Config
 from dvc.repo import Repo
 from dvc_data.hashfile.hash_info import HashInfo
@@ -32,22 +34,29 @@ class Store:
         usual = workspace.home / "cache" if workspace.git_remote else workspace.root / ".dvc/cache"
         self.remote = settings["core"].get("remote")
         self.cache = Path(settings["cache"].get("dir") or usual)
-        self._settings = {
-            "core": {"remote": self.remote} if self.remote else {},
-            "cache": {"dir": str(self.cache)},
-            "remote": settings.load_config_to_level().get("remote", {}),
-        }
+        self._remotes = settings.load_config_to_level().get("remote", {})
         if workspace.git_remote and not self.remote:
             raise EmbodiflowError("workers need a DVC remote: dvc remote add --default NAME URL")
-        self.repo = Repo(str(workspace.root), config={"cache": self._settings["cache"]})
+        self.cache.mkdir(parents=True, exist_ok=True)
+        self.repo = Repo(str(workspace.root), config={"cache": {"dir": str(self.cache)}})
 
     def share_with(self, clone: Path, cache: bool = True) -> None:
-        """Give a copy of the workspace the same remotes, and perhaps the same cache."""
-        with Config(str(clone / ".dvc"), validate=False).edit("local", validate=False) as local:
-            local["remote"], local["core"] = self._settings["remote"], dict(self._settings["core"])
-            if cache:
-                local["cache"] = self._settings["cache"]
-                local["core"]["site_cache_dir"] = str(clone / ".dvc/tmp/site")
+        """Give a copy of the workspace the same remotes, and perhaps the same cache.
+
+        DVC's configuration holds only ASCII, so other paths are reached through links.
+        """
+        folder, remotes = clone / ".dvc", deepcopy(self._remotes)
+        (folder / "tmp").mkdir(exist_ok=True)
+        for name, remote in remotes.items():
+            if not remote["url"].isascii():
+                (folder / "tmp" / f"remote-{name}").symlink_to(remote["url"])
+                remote["url"] = f"tmp/remote-{name}"
+        local = {"core": {"remote": self.remote} if self.remote else {}, "cache": {"dir": "cache"}}
+        if cache:
+            (folder / "cache").symlink_to(self.cache)
+            local["core"]["site_cache_dir"] = "tmp/site"
+        sections = {f'remote "{name}"': remote for name, remote in remotes.items()}
+        (folder / "config.local").write_text("\n".join(ConfigObj(local | sections).write()))
 
     def path(self, digest: str) -> Path:
         return Path(self.repo.cache.local.oid_to_path(digest))

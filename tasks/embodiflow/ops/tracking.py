@@ -2,9 +2,10 @@
 
 import json
 import os
+import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,12 @@ if TYPE_CHECKING:
 
 EXPERIMENT = "embodiflow"
 REPORTS = "build/metrics"
+_PATH_COLUMNS = (
+    ("experiments", "artifact_location"),
+    ("runs", "artifact_uri"),
+    ("model_versions", "source"),
+    ("model_versions", "storage_location"),
+)
 
 # By default a call to a server that is away is retried for minutes, in silence.
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
@@ -35,7 +42,17 @@ def connect(workspace: Workspace) -> tuple[MlflowClient, str]:
             with unless_exists():
                 client.create_experiment(EXPERIMENT, local)
         experiment: Any = client.get_experiment_by_name(EXPERIMENT)
+        was, now = experiment.artifact_location, (workspace.home / "artifacts").as_uri()
+        if uri == workspace.own_tracking_uri and was != now:
+            _move_artifacts(uri.removeprefix("sqlite:///"), was, now)
     return client, experiment.experiment_id
+
+
+def _move_artifacts(database: str, was: str, now: str) -> None:
+    """MLflow stores absolute paths, and has no call to change them after a workspace has moved."""
+    with closing(sqlite3.connect(database, timeout=30)) as connection, connection:
+        for table, column in _PATH_COLUMNS:
+            connection.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (was, now))
 
 
 @contextmanager

@@ -50,8 +50,12 @@ class Workspace:
         return os.environ.get("EMBODIFLOW_GIT_REMOTE")
 
     @property
+    def own_tracking_uri(self) -> str:
+        return f"sqlite:///{self.home / 'mlflow.db'}"
+
+    @property
     def tracking_uri(self) -> str:
-        return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{self.home / 'mlflow.db'}"
+        return os.environ.get("MLFLOW_TRACKING_URI") or self.own_tracking_uri
 
     def lock(self, name: str) -> FileLock:
         """A lock among this machine's processes, which ends with its holder."""

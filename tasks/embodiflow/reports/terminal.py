@@ -88,6 +88,15 @@ def goals(rows: Sequence[Goal]) -> None:
         print(goal or "(no goal)")
 
 
+def score(found: Row) -> None:
+    if rows := [(id, d["wrong"], d["missed"]) for id, d in found["differences"].items()]:
+        table(("example", "wrong", "missed"), rows)
+    print(
+        f"\n{len(found['missing'])} answers are missing and {len(found['unreadable'])} unreadable"
+    )
+    print(", ".join(f"{key} {value:.2f}" for key, value in found.items() if key.endswith("_f1")))
+
+
 def vectors(rows: Sequence[Sequence[float]]) -> None:
     for row in rows:
         print(" ".join(f"{value:.4f}" for value in row))

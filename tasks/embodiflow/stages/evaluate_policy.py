@@ -8,7 +8,7 @@ from embodiflow.policy.ulps import UlpsPolicy
 
 
 def run(job: Job, model: Path, test: Path) -> None:
-    """Play the test layouts: guided, with the prior alone, and with the agent before and after PPO."""
+    """Play the test layouts: guided, the prior alone, and the agent before and after PPO."""
     policy, split = UlpsPolicy.load(model), Split.load(test)
     players = {
         "": policy,

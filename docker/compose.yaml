@@ -1,0 +1,149 @@
+# The cluster. Secrets come from docker/.env and have no defaults: see docs/workers.md.
+
+x-airflow: &airflow
+  image: embodiflow-cpu
+  build: {context: .., dockerfile: docker/Dockerfile, target: cpu}
+  init: true
+  restart: unless-stopped
+  depends_on:
+    init: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
+
+x-environment: &environment
+  LISTEN: 0.0.0.0  # Inside a container. Only the ports below are published, and on loopback.
+  EMBODIFLOW_GIT_REMOTE: ${EMBODIFLOW_GIT_REMOTE:?the git remote of the workspace}
+  EMBODIFLOW_BRANCH: ${EMBODIFLOW_BRANCH:-main}
+  EMBODIFLOW_WEBHOOK: ${EMBODIFLOW_WEBHOOK:-}
+  AIRFLOW__API__SECRET_KEY: ${AIRFLOW_SECRET:?a random secret}
+  AIRFLOW__API_AUTH__JWT_SECRET: ${AIRFLOW_JWT_SECRET:?a random secret}
+  AIRFLOW__CELERY__BROKER_URL: redis://:${REDIS_PASSWORD:?a random password}@redis:6379/0
+  AIRFLOW__CORE__EXECUTION_API_SERVER_URL: http://api-server:8080/execution/
+  AIRFLOW__CORE__FERNET_KEY: ${AIRFLOW_FERNET_KEY:?32 random bytes in base64}
+  AIRFLOW__CORE__HOSTNAME_CALLABLE: airflow.utils.net.get_host_ip_address
+  AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: postgresql+psycopg2://postgres:${POSTGRES_PASSWORD:?a random password}@postgres/airflow
+
+x-worker-environment: &worker-environment
+  <<: *environment
+  MLFLOW_TRACKING_URI: http://mlflow:5000
+  MLFLOW_TRACKING_USERNAME: admin
+  MLFLOW_TRACKING_PASSWORD: ${MLFLOW_PASSWORD:?a random password}
+  AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
+  AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+
+x-health: &health
+  interval: 30s
+  timeout: 20s
+  retries: 5
+  start_period: 60s
+
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?a random password}
+      POSTGRES_DB: airflow
+    volumes:
+      - postgres:/var/lib/postgresql/data
+      - ./databases.sql:/docker-entrypoint-initdb.d/databases.sql:ro
+    healthcheck:
+      <<: *health
+      interval: 5s
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, postgres]
+
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    user: redis
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?a random password}
+    command: [sh, -c, 'exec redis-server --requirepass "$$REDISCLI_AUTH"']
+    healthcheck:
+      <<: *health
+      interval: 5s
+      test: [CMD, redis-cli, ping]
+
+  mlflow:
+    <<: *airflow
+    entrypoint: [/opt/embodiflow/mlflow/serve.sh]
+    environment:
+      LISTEN: 0.0.0.0
+      MLFLOW_AUTH_ADMIN_PASSWORD: ${MLFLOW_PASSWORD:?a random password}
+      MLFLOW_DATABASE: postgresql+psycopg2://postgres:${POSTGRES_PASSWORD:?a random password}@postgres/mlflow
+      MLFLOW_FLASK_SERVER_SECRET_KEY: ${MLFLOW_SECRET:?a random secret}
+    ports: ["127.0.0.1:5000:5000"]
+    volumes: ["mlflow:/state"]
+    depends_on:
+      postgres: {condition: service_healthy}
+    healthcheck:
+      <<: *health
+      test: [CMD, curl, --fail, "http://127.0.0.1:5000/health"]
+
+  init:
+    <<: *airflow
+    command: [init]
+    restart: "no"
+    environment:
+      <<: *environment
+      GPUS: ${GPUS:-1}
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  api-server:
+    <<: *airflow
+    command: [api-server]
+    environment:
+      <<: *environment
+      AIRFLOW_PASSWORD: ${AIRFLOW_PASSWORD:?a random password}
+    ports: ["127.0.0.1:8080:8080"]
+    healthcheck:
+      <<: *health
+      test: [CMD, curl, --fail, "http://127.0.0.1:8080/api/v2/version"]
+
+  scheduler:
+    <<: *airflow
+    command: [scheduler]
+    environment: *environment
+    healthcheck:
+      <<: *health
+      test: [CMD, airflow, jobs, check, --job-type, SchedulerJob, --local]
+
+  dag-processor:
+    <<: *airflow
+    command: [dag-processor]
+    environment: *environment
+    healthcheck:
+      <<: *health
+      test: [CMD, airflow, jobs, check, --job-type, DagProcessorJob, --local]
+
+  cpu-worker:
+    <<: *airflow
+    command: [cpu-worker]
+    environment: *worker-environment
+    volumes: ["cpu-worker:/state"]
+    healthcheck:
+      <<: *health
+      test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --destination cpu@$$HOSTNAME"]
+
+  gpu-worker:
+    <<: *airflow
+    image: embodiflow-cuda
+    build: {context: .., dockerfile: docker/Dockerfile, target: cuda}
+    command: [gpu-worker]
+    environment: *worker-environment
+    volumes: ["gpu-worker:/state"]
+    shm_size: 2gb
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - {driver: nvidia, count: 1, capabilities: [gpu]}
+    healthcheck:
+      <<: *health
+      test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --destination gpu@$$HOSTNAME"]
+
+volumes:
+  postgres:
+  mlflow:
+  cpu-worker:
+  gpu-worker:

@@ -1,0 +1,72 @@
+"""`embodiflow up`: the real scheduler and servers on one machine."""
+
+import signal
+
+import pytest
+import requests
+
+from embodiflow.files import read_json
+from embodiflow.ops import promotion
+from embodiflow.ops.registry import Registry
+from embodiflow.stages.params import edit_params
+from support import AirflowApi, alive, cli, family, free_port, listening, start, wait_until
+
+pytestmark = pytest.mark.cluster
+
+
+def test_new_examples_flow_through_assets_and_an_approval_to_a_champion(trained, tmp_path):
+    root, name = trained.root, "instruction-encoder"
+    schedules = {"data": "* * * * *", "goals": None, "policy": None, "encoder": None}
+    edit_params(root / "params.yaml", {"schedules": schedules, "gate": {"approval": True}})
+    airflow_port, mlflow_port = free_port(), free_port()
+    up = start(root, "up", f"--airflow-port={airflow_port}", f"--mlflow-port={mlflow_port}")
+    try:
+        printed = [up.stdout.readline() for _ in range(4)]
+        assert f"http://127.0.0.1:{airflow_port}" in printed[1], printed
+        passwords = trained.home / "airflow/passwords.json"
+        assert passwords.stat().st_mode & 0o077 == 0
+        api = AirflowApi(airflow_port, password := read_json(passwords)["admin"])
+        assert requests.get(f"{api.url}/api/v2/dags").status_code == 401
+        assert (
+            name
+            in requests.get(
+                f"http://127.0.0.1:{mlflow_port}/api/2.0/mlflow/registered-models/search"
+            ).text
+        )
+        assert "already running" in cli(root, "up", ok=False).stderr
+        wait_until(lambda: api("dags")["total_entries"] == 8, every=1)
+        api("dags/goals", "PATCH", is_paused=True)
+
+        rows = "".join(f"water plant number {n},WET(plant)\n" for n in range(8))
+        (tmp_path / "mine.csv").write_text("instruction,goal\n" + rows)
+        cli(root, "data", "add", tmp_path / "mine.csv")
+
+        def question():
+            return [
+                t
+                for t in api.tasks(f"promote-{name}")
+                if t["state"] in ("awaiting_input", "deferred")
+            ]
+
+        [task] = wait_until(question, 600, every=3)
+        assert Registry(trained).aliases(name) == {"champion": 1, "challenger": 2}
+        path = (
+            f"dags/promote-{name}/dagRuns/{task['dag_run_id']}/taskInstances/approve/-1/hitlDetails"
+        )
+        assert "version 2" in api(path)["subject"]
+        api(path, "PATCH", chosen_options=["Approve"])
+        assert api.outcome(f"promote-{name}", task["dag_run_id"]) == "success"
+        assert [(e.version, e.by) for e in promotion.history(name, trained)] == [
+            (1, "gate"),
+            (2, "admin"),
+        ]
+        assert {run["run_type"] for run in api.runs("encoder")} == {"asset_triggered"}
+        assert api.runs("policy") == []
+        processes = family(up.pid)
+        assert listening(processes) == {"127.0.0.1"}
+    finally:
+        up.send_signal(signal.SIGINT)
+        output = up.communicate(timeout=60)[0]
+    assert up.returncode == 0, output
+    wait_until(lambda: not alive(processes), 10)
+    assert not [log for log in trained.home.rglob("*.log") if password in log.read_text()]
