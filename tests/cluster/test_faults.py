@@ -107,7 +107,9 @@ def test_a_kill_between_registering_and_promoting(trained):
 
 
 def test_runs_at_once_train_once_register_once_and_lose_no_lock_entry(trained):
-    edit_params(trained.root / "params.yaml", {"encoder": {"size": 64}, "ppo": {"clip": 0.1}})
+    edit_params(
+        trained.root / "params.yaml", {"encoder": {"size": 64}, "ppo": {"learning_rate": 0.002}}
+    )
     runs = [start(trained.root, "run", dag) for dag in ("encoder", "encoder", "policy")]
     output = "".join(run.communicate()[0] for run in runs)
     assert [run.returncode for run in runs] == [0, 0, 0], output
@@ -223,7 +225,7 @@ def test_a_corrupt_file_in_the_remote_is_named_and_nothing_trains_on_it(trained,
     stored.write_text("garbage")
     weights.unlink()
     Store(trained).path(digest).unlink()
-    arguments = ("run", "policy", "--set", "ppo.clip=0.1")
+    arguments = ("run", "policy", "--set", "ppo.learning_rate=0.002")
     failed = cli(root, *arguments, ok=False).stderr
     assert f"{digest} is corrupt in the DVC remote" in failed
     assert stages_run(failed) == []

@@ -137,7 +137,7 @@ def test_bad_input_gets_one_line(first_run, arguments, message):
 def test_a_ppo_edit_reruns_ppo_alone_and_can_be_restored_from_a_fresh_clone(trained, tmp_path):
     root = trained.root
     command(root, "dvc", "remote", "add", "--default", "storage", tmp_path / "storage")
-    edit_params(root / "params.yaml", {"ppo": {"clip": 0.1}})
+    edit_params(root / "params.yaml", {"ppo": {"learning_rate": 0.002}})
     (root / "token.txt").write_text("an untracked secret")
     assert stages_run(cli(root, "run").stderr) == ["ppo", "evaluate_policy"]
     champions = {m.name: m.version for m in registry.models(trained) if "champion" in m.aliases}
@@ -150,7 +150,7 @@ def test_a_ppo_edit_reruns_ppo_alone_and_can_be_restored_from_a_fresh_clone(trai
     assert "torch" in origin["packages"]
     changes = cli_json(root, "lineage", "ulps-policy/1", "ulps-policy/2")
     assert {key: pair for key, pair in changes.items() if key.startswith("params")} == {
-        "params.ppo.clip": [0.2, 0.1]
+        "params.ppo.learning_rate": [0.001, 0.002]
     }
 
     git(tmp_path, "clone", str(root), "fresh")

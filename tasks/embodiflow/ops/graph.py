@@ -18,6 +18,7 @@ from embodiflow.learning.config import Section
 from embodiflow.stages.sections import validated
 
 CODE = "code"  # The stage that each run does for itself, while it takes its snapshot.
+SITE_CACHE = ".dvc/tmp/site"  # By default, each copy of a workspace leaves one in /var/tmp.
 
 Entry = dict[str, Any]  # A stage's record in dvc.lock.
 
@@ -93,7 +94,7 @@ def file_name(address: str) -> str:
 
 def read_graph(root: Path) -> Graph:
     """Every stage by its address, upstream ones first, with `foreach` and `${}` resolved."""
-    repo = Repo(str(root))
+    repo = Repo(str(root), config={"core": {"site_cache_dir": str(root / SITE_CACHE)}})
     edges = repo.index.graph  # From each stage to those that it depends on.
 
     def relative(path: str) -> str:

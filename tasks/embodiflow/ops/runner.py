@@ -13,7 +13,7 @@ from pathlib import Path
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.job import stable_hash
 from embodiflow.ops.events import redact, say
-from embodiflow.ops.graph import Entry, Stage, file_name, outputs, overlaps, read_graph
+from embodiflow.ops.graph import SITE_CACHE, Entry, Stage, file_name, outputs, overlaps, read_graph
 from embodiflow.ops.locks import read_entries, write_entries
 from embodiflow.ops.processes import python_env, supervised
 from embodiflow.ops.snapshots import Snapshots
@@ -68,7 +68,10 @@ def _reproduce(
         *["--pull"] * pull,
         stage.address,
     ]
-    env = python_env(clone) | {"EMBODIFLOW_CHECKPOINTS": str(checkpoints)}
+    env = python_env(clone) | {
+        "EMBODIFLOW_CHECKPOINTS": str(checkpoints),
+        "DVC_SITE_CACHE_DIR": str(clone / SITE_CACHE),
+    }
     log.parent.mkdir(exist_ok=True)
     errors = clone / ".dvc" / "stderr"
     with (

@@ -26,12 +26,11 @@ HOST = "127.0.0.1"
 START_SECONDS, STOP_SECONDS = 180, 15
 
 
-class Services(ExitStack):
+class Services:
     """Servers that stop together: first on request, and then by force."""
 
     def __init__(self, logs: Path) -> None:
-        super().__init__()
-        self.logs = logs
+        self.logs, self._groups = logs, ExitStack()
         self.processes: dict[str, subprocess.Popen[str]] = {}
         logs.mkdir(parents=True, exist_ok=True)
 
@@ -42,7 +41,7 @@ class Services(ExitStack):
             process = supervised(
                 command, env=env, cwd=cwd or self.logs, stdout=log, stderr=subprocess.STDOUT
             )
-            self.processes[name] = self.enter_context(process)
+            self.processes[name] = self._groups.enter_context(process)
 
     def check(self) -> None:
         for name, process in self.processes.items():
@@ -58,16 +57,17 @@ class Services(ExitStack):
             time.sleep(0.5)
         raise EmbodiflowError(f"{url} does not answer. The logs are in {self.logs}")
 
-    def __exit__(self, *failure: object) -> None:  # type: ignore[override]
-        try:
+    def __enter__(self) -> "Services":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        with self._groups:
             for process in self.processes.values():
                 process.terminate()
             deadline = time.monotonic() + STOP_SECONDS
             for process in self.processes.values():
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(max(0, deadline - time.monotonic()))
-        finally:
-            self.close()
 
 
 def up(

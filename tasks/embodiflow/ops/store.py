@@ -54,7 +54,6 @@ class Store:
         local = {"core": {"remote": self.remote} if self.remote else {}, "cache": {"dir": "cache"}}
         if cache:
             (folder / "cache").symlink_to(self.cache)
-            local["core"]["site_cache_dir"] = "tmp/site"
         sections = {f'remote "{name}"': remote for name, remote in remotes.items()}
         (folder / "config.local").write_text("\n".join(ConfigObj(local | sections).write()))
 
