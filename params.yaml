@@ -104,8 +104,8 @@ encoder:
   learning_rate: 0.0005
   temperature: 0.1
   commands: 6000  # groups of generated commands in an epoch
-  repeats: 12  # times that each real example appears in an epoch
-  anchor_weight: 20  # how firmly similarities between tasks stay the backbone's
+  repeats: 20  # times that each real example appears in an epoch
+  anchor_weight: 6  # how firmly similarities between tasks stay the backbone's
 
 # --- Operations ---
 

@@ -252,6 +252,24 @@ def play(
 
 
 @app.command()
+def serve(name: str, port: int = 5001) -> None:
+    """Answer HTTP requests on loopback with a model's champion."""
+    from embodiflow.ops import serving
+
+    serving.serve(name, port)
+
+
+@app.command()
+def report(
+    out: Annotated[Path, Option(help="The page to write.")] = Path("build/report.html"),
+) -> None:
+    """Write an HTML page about the champions."""
+    from embodiflow.ops.report import report
+
+    print(report(out))
+
+
+@app.command()
 def bench(
     rows: Annotated[
         list[str] | None, Argument(help="sft, pools, core, guidance, oracle or embed.")

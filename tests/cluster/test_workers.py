@@ -51,7 +51,7 @@ SLOW_STAGES = f"""
     foreach: [first, second]
     do:
       cmd: sleep {QUEUE_TIMEOUT + 15} && touch build/${{item}}
-      deps: [dvc.yaml]
+      deps: [params.yaml]
       outs: ["build/${{item}}"]
       meta: {{dag: busy, queue: gpu}}
 """

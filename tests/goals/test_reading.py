@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.files import write_json
 from embodiflow.goals.reading import read_examples
-from embodiflow.goals.responses import export_responses, parse_response, read_responses
+from embodiflow.goals.responses import as_responses, parse_response, read_responses
 from embodiflow.goals.schema import Example, Goal
 
 EXPECTED = [
@@ -95,5 +96,5 @@ def test_a_malformed_atom_still_counts():
 
 
 def test_exported_answers_read_back(tmp_path):
-    export_responses(path := tmp_path / "ours_outputs.json", [Example("a", id="1_1")], [GOAL])
+    write_json(path := tmp_path / "ours.json", as_responses([Example("a", id="1_1")], [GOAL]))
     assert read_responses(path) == {"1_1": GOAL}

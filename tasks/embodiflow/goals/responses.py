@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.files import write_json
 from embodiflow.goals.reading import read_text
 from embodiflow.goals.schema import EAI_KEYS, Atom, Example, Goal
 
@@ -17,10 +16,9 @@ MAX_ANSWER = 50_000
 _KEYS = {keys[0] for keys in EAI_KEYS.values()}
 
 
-def export_responses(path: Path, examples: Sequence[Example], goals: Sequence[Goal]) -> None:
+def as_responses(examples: Sequence[Example], goals: Sequence[Goal]) -> list[dict[str, str]]:
     pairs = zip(examples, goals, strict=True)
-    rows = [{"identifier": e.id, "llm_output": json.dumps(g.to_json())} for e, g in pairs if e.id]
-    write_json(path, rows)
+    return [{"identifier": e.id, "llm_output": json.dumps(g.to_json())} for e, g in pairs if e.id]
 
 
 def read_responses(path: Path) -> dict[str, Goal | None]:

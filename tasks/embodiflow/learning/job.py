@@ -78,6 +78,13 @@ class Job:
                 writer.writeheader()
                 writer.writerows(self.curves)
 
+    def attach(self, name: str, content: Any) -> None:
+        """Add a file to the report: bytes as they are, anything else as JSON."""
+        if self.report and isinstance(content, bytes):
+            (self.report / name).write_bytes(content)
+        elif self.report:
+            write_json(self.report / name, content)
+
     def checkpoint(self, state: Callable[[], dict[str, Any]], last: bool = False) -> None:
         """Save `state()` if it is time. The last state is kept in case storing the result fails."""
         interval = float(os.environ.get("EMBODIFLOW_CHECKPOINT_SECONDS", "30"))

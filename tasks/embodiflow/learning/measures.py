@@ -34,3 +34,9 @@ def paired_interval(new: Measure, old: Measure, confidence: float) -> tuple[floa
     tail = (1 - confidence) / 2
     low, high = np.quantile(values[:, 0] - values[:, 1], [tail, 1 - tail])
     return float(low), float(high)
+
+
+def with_interval(measure: Measure, confidence: float = 0.95) -> tuple[float, float, float]:
+    """The value, and the ends of its bootstrap interval."""
+    nothing = Measure.mean([0] * len(measure.earned))
+    return measure.value, *paired_interval(measure, nothing, confidence)

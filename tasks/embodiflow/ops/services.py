@@ -92,10 +92,10 @@ def up(
 def serving(workspace: Workspace, airflow_port: int, mlflow_port: int) -> Iterator[Services]:
     gpus = load_params(workspace.root).workers.gpus
     with _only_one(workspace), Services(workspace.home / "logs") as services:
-        _check_free(airflow_port)
+        listen(airflow_port, "--airflow-port").close()
         connect(workspace)
         if workspace.tracking_uri.startswith("sqlite:"):
-            _check_free(mlflow_port)
+            listen(mlflow_port, "--mlflow-port").close()
             services.start("mlflow", *_mlflow_server(workspace, mlflow_port))
         env = _airflow_env(workspace, airflow_port)
         airflow(env, "db", "migrate")
@@ -120,11 +120,11 @@ def _only_one(workspace: Workspace) -> Iterator[None]:
         yield
 
 
-def _check_free(port: int) -> None:
+def listen(port: int, option: str) -> socket.socket:
     try:
-        socket.create_server((HOST, port)).close()
+        return socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:
-        advice = "choose another with --airflow-port or --mlflow-port"
+        advice = f"choose another with {option}"
         raise EmbodiflowError(f"cannot listen on port {port} ({error}): {advice}") from None
 
 

@@ -54,7 +54,7 @@ def outcome(rows: Sequence[Row]) -> None:
         versions(current)
     champions = {row["name"] for row in rows if "champion" in row["aliases"]}
     if steps := [f"  embodiflow {step}" for name, step in NEXT_STEPS.items() if name in champions]:
-        print("\nTry next:", *steps, sep="\n")
+        print("\nTry next:", *steps, "  embodiflow report", sep="\n")
 
 
 def events(rows: Sequence[Row]) -> None:

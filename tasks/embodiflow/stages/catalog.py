@@ -15,6 +15,7 @@ class Kind(NamedTuple):
     model_class: str  # By name, since importing it takes seconds.
     metric: str
     measure: Callable[[Any, Path], Measure]
+    column: str  # The input that a request cannot do without.
     predict: Callable[[Any, Any], Any]  # On the data frame that MLflow makes of a request.
 
     def load(self, folder: Path) -> Any:
@@ -69,11 +70,15 @@ def _vectors(model: Any, frame: Any) -> Any:
 
 KINDS = {
     "goal-interpreter": Kind(
-        "embodiflow.goals.interpreter:GoalInterpreter", "all_f1", _goal_f1, _goals
+        "embodiflow.goals.interpreter:GoalInterpreter", "all_f1", _goal_f1, "instruction", _goals
     ),
-    "action-prior": Kind("embodiflow.policy.prior:Prior", "accuracy", _accuracy, _prior_actions),
-    "ulps-policy": Kind("embodiflow.policy.ulps:UlpsPolicy", "success", _success, _policy_actions),
+    "action-prior": Kind(
+        "embodiflow.policy.prior:Prior", "accuracy", _accuracy, "state", _prior_actions
+    ),
+    "ulps-policy": Kind(
+        "embodiflow.policy.ulps:UlpsPolicy", "success", _success, "state", _policy_actions
+    ),
     "instruction-encoder": Kind(
-        "embodiflow.encoder.model:InstructionEncoder", "map_at_r", _retrieval, _vectors
+        "embodiflow.encoder.model:InstructionEncoder", "map_at_r", _retrieval, "text", _vectors
     ),
 }

@@ -3,10 +3,11 @@ from statistics import fmean
 
 from embodiflow.goals.baselines import lookup
 from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.responses import export_responses
+from embodiflow.goals.responses import as_responses
 from embodiflow.goals.schema import load_examples
-from embodiflow.goals.scoring import best_candidate, compare, f1_scores
+from embodiflow.goals.scoring import best_candidate, compare, f1_measure, f1_scores
 from embodiflow.learning.job import Job
+from embodiflow.learning.measures import with_interval
 
 
 def run(job: Job, model: Path, data: Path) -> None:
@@ -14,21 +15,25 @@ def run(job: Job, model: Path, data: Path) -> None:
     interpreter, examples = GoalInterpreter.load(model), load_examples(data / "test.jsonl")
     references = [example.goal for example in examples]
     pools = list(job.each("example", interpreter.pools(examples), len(examples)))
-    chosen = interpreter.choose(examples, pools)
-    best = list(map(best_candidate, pools, references))
-    others = {
+    answers = {
+        "ranked": interpreter.choose(examples, pools),
         "greedy": [pool[0] for pool in pools],
-        "pool_best": best,
+        "pool_best": list(map(best_candidate, pools, references)),
         "lookup": lookup(load_examples(data / "train.jsonl"), examples),
     }
-    metrics = f1_scores(chosen, references)
-    metrics |= {
-        f"{name}_f1": f1_scores(goals, references)["all_f1"] for name, goals in others.items()
-    }
-    triples = zip(chosen, best, references, strict=True)
-    metrics["hit_rate"] = 100 * fmean(
-        compare(c, r).f1() >= compare(b, r).f1() for c, b, r in triples
-    )
+    differences = {name: list(map(compare, goals, references)) for name, goals in answers.items()}
+    measures = {name: f1_measure(found) for name, found in differences.items()}
+    ranked, best = differences["ranked"], differences["pool_best"]
+
+    metrics = f1_scores(answers["ranked"], references)
+    metrics |= {f"{name}_f1": each.value for name, each in measures.items() if name != "ranked"}
+    metrics["hit_rate"] = 100 * fmean(r.f1() >= b.f1() for r, b in zip(ranked, best, strict=True))
     job.finish({f"test_{name}": value for name, value in metrics.items()})
-    if job.report:
-        export_responses(job.report / "embodiflow_outputs.json", examples, chosen)
+    job.attach("intervals.json", {name: with_interval(each) for name, each in measures.items()})
+    job.attach("embodiflow_outputs.json", as_responses(examples, answers["ranked"]))
+    errors = [
+        {"instruction": example.instruction, "wrong": str(found.wrong), "missed": str(found.missed)}
+        for example, found in sorted(zip(examples, ranked, strict=True), key=lambda p: p[1].f1())
+        if found.f1() < 1
+    ]
+    job.attach("errors.json", errors)

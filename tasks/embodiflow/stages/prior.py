@@ -5,7 +5,7 @@ from embodiflow.learning.job import Job
 from embodiflow.policy.calibration import calibration, judge, reliability
 from embodiflow.policy.config import PriorConfig
 from embodiflow.policy.prior import Prior, train_prior
-from embodiflow.reports.plots import plot_reliability
+from embodiflow.reports import plots
 
 
 def run(job: Job, prior: PriorConfig, data: Path, out: Path) -> None:
@@ -16,5 +16,4 @@ def run(job: Job, prior: PriorConfig, data: Path, out: Path) -> None:
     model.save(out)
     judged = judge(model.frozen(), Split.load(data / "test.json").states)
     job.finish({f"test_{name}": value for name, value in calibration(*judged).items()})
-    if job.report:
-        plot_reliability(reliability(*judged), job.report / "reliability.png")
+    job.attach("reliability.png", plots.reliability(reliability(*judged)))
