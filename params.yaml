@@ -37,6 +37,7 @@ pools:  # K = 1 greedy answer + one group of samples for each temperature
   top_k: 20
   max_new_tokens: 96
   constrained: true  # allow only valid goals about the scene's objects
+  unsure_below: 0.05  # answer "unsure" if the whole pool's probability is less
 
 core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility gap - score gap))
   epochs: 1
@@ -46,6 +47,7 @@ core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility ga
   rank_weight: 1.0
   margin: 0.5
   edge_weight: 0.25  # utility = combined F1 + edge_weight * edge F1
+  perturbed: 2  # references with one mistake, added to each pool
   partial_views: 0.25
   balance: 0.8
   processes: 1
@@ -106,6 +108,16 @@ encoder:
   commands: 6000  # groups of generated commands in an epoch
   repeats: 20  # times that each real example appears in an epoch
   anchor_weight: 6  # how firmly similarities between tasks stay the backbone's
+
+# --- Studies, which run on request ---
+
+goal_study:
+  backbones:
+    small: {name: HuggingFaceTB/SmolLM2-135M-Instruct, revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac}
+    large: {name: HuggingFaceTB/SmolLM2-360M-Instruct, revision: null}
+  endpoint: {url: "", model: ""}  # if set, the prompting baselines ask this OpenAI-compatible server
+  shots: 3
+  dpo_beta: 0.1
 
 # --- Operations ---
 

@@ -14,6 +14,7 @@ import psutil
 import requests
 
 from embodiflow.ops.git import MACHINE, git
+from embodiflow.ops.graph import read_graph
 from embodiflow.ops.processes import python_env
 
 MODELS = ["action-prior", "goal-interpreter", "instruction-encoder", "ulps-policy"]
@@ -47,6 +48,13 @@ def start(folder, *arguments):
 
 def stages_run(output):
     return re.findall(r"(?m)^(\S+): running$", output)
+
+
+def usual_stages(root):
+    """The stages of a plain `embodiflow run`."""
+    return {
+        a: s for a, s in read_graph(root).items() if s.dag in ("data", "goals", "policy", "encoder")
+    }
 
 
 def commit_all(root):

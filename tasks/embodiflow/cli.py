@@ -190,8 +190,8 @@ def interpret(
         examples = [Example(text, split_objects(objects))]
     else:
         raise EmbodiflowError("give either TEXT, with or without --objects, or --input FILE")
-    goals = inference.interpret(examples, version)
-    _print(as_json, [goal.to_json() for goal in goals], "goals", goals)
+    answers = inference.interpret(examples, version)
+    _print(as_json, [answer.to_json() for answer in answers], "answers", answers)
 
 
 @app.command()

@@ -24,6 +24,7 @@ from support import (
     free_port,
     stages_run,
     start,
+    usual_stages,
     wait_until,
 )
 
@@ -141,8 +142,8 @@ snapshots.publish(commit, f"dag{sys.argv[1]}", {stage: run_stage(snapshots, comm
         for n in range(1, 9)
     ]
     assert [task.wait() for task in tasks] == [0] * 8
-    graph = read_graph(trained.root)
-    assert read_entries(trained.root, graph).keys() == graph.keys()
+    locked = read_entries(trained.root, read_graph(trained.root))
+    assert locked.keys() == {*usual_stages(trained.root), *(f"part@{n}" for n in range(1, 9))}
     assert [(trained.root / f"build/part{n}").read_text() for n in range(1, 9)] == [
         f"{n}\n" for n in range(1, 9)
     ]

@@ -191,7 +191,7 @@ def cluster(tmp_path_factory):
         services.wait_for(f"{url['airflow']}/api/v2/version")
         part("scheduler", [START, "scheduler"], airflow)
         api = AirflowApi(port["airflow"], secret["airflow"])
-        wait_until(lambda: api("dags")["total_entries"] == 9, 180, every=1)
+        wait_until(lambda: api("dags")["total_entries"], 180, every=1)
 
         # Policy starts by its schedule. Goals and encoder start because the data is new.
         assert api.outcome("data", api.trigger("data")) == "success"

@@ -100,7 +100,9 @@ def test_a_loaded_model_with_merged_weights_scores_the_same(
 def test_greedy_answers_equal_those_of_generate(make_pair, examples, name):
     ours, peer = make_pair(name)
     prompts = [ours.codec.prompt(example) for example in examples[:30]]
-    config = PoolConfig((1.0,), group_size=2, top_k=5, max_new_tokens=12, constrained=False)
+    config = PoolConfig(
+        (1.0,), group_size=2, top_k=5, max_new_tokens=12, constrained=False, unsure_below=0
+    )
     pools = sample_pools(ours.decoder, map(Request, prompts), ours.codec.end, config, seed=0)
     for prompt, (greedy, *_) in list(zip(prompts, pools, strict=True))[::6]:
         tokens = torch.tensor([prompt], device=peer.device)
@@ -114,7 +116,9 @@ def test_greedy_answers_equal_those_of_generate(make_pair, examples, name):
 def test_samples_follow_the_tempered_top_k_distribution(make_pair, examples):
     ours, peer = make_pair()
     prompt = ours.codec.prompt(examples[0])
-    config = PoolConfig((0.5,), group_size=4000, top_k=4, max_new_tokens=1, constrained=False)
+    config = PoolConfig(
+        (0.5,), group_size=4000, top_k=4, max_new_tokens=1, constrained=False, unsure_below=0
+    )
     [(_, *samples)] = sample_pools(ours.decoder, [Request(prompt)], ours.codec.end, config, seed=0)
     logits, tokens = peer(torch.tensor([prompt], device=peer.device)).logits[0, -1].topk(4)
     shares = [Counter(samples)[(token,)] / 4000 for token in tokens.tolist()]
@@ -124,7 +128,7 @@ def test_samples_follow_the_tempered_top_k_distribution(make_pair, examples):
 def test_a_pool_does_not_depend_on_its_neighbours(make_pair, examples):
     ours, _ = make_pair()
     ours.pooling = PoolConfig(
-        (0.7, 1.2), group_size=4, top_k=20, max_new_tokens=24, constrained=True
+        (0.7, 1.2), group_size=4, top_k=20, max_new_tokens=24, constrained=True, unsure_below=0
     )
     together = list(ours.samples(examples[:6]))
     assert [len(samples) for samples in together] == [9] * 6

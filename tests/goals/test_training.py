@@ -30,6 +30,7 @@ CORE = CoreConfig(
     rank_weight=3,
     margin=0.5,
     edge_weight=0.25,
+    perturbed=0,
 )
 
 
@@ -71,10 +72,10 @@ def test_sft_learns_and_moves_only_the_adapter(model, sft_config, examples):
 def test_ranking_alone_teaches_the_direction_of_an_edge(model, examples):
     some = examples[:8]
     pools = [[Goal(Atom(a.predicate, a.objects[::-1]) for a in e.goal), e.goal] for e in some]
-    assert model.choose(some, pools) != [example.goal for example in some]
+    assert [answer.goal for answer in model.rank(some, pools)] != [example.goal for example in some]
     config = replace(CORE, epochs=30, sft_weight=0)
     train_core(model, list(zip(some, pools, strict=True)), config, Job(quiet=True))
-    assert model.choose(some, pools) == [example.goal for example in some]
+    assert [answer.goal for answer in model.rank(some, pools)] == [example.goal for example in some]
 
 
 def test_two_processes_train_the_same_adapter_as_one(sft_config, examples, tmp_path, fp32):
@@ -93,7 +94,9 @@ def test_two_processes_train_the_same_adapter_as_one(sft_config, examples, tmp_p
 
 
 def test_an_untrained_model_still_speaks_only_of_the_scene(model, examples):
-    model.pooling = PoolConfig((1.0, 3.0), 4, top_k=20, max_new_tokens=40, constrained=True)
+    model.pooling = PoolConfig(
+        (1.0, 3.0), 4, top_k=20, max_new_tokens=40, constrained=True, unsure_below=0
+    )
     for example, pool in zip(examples[:6], model.pools(examples[:6]), strict=True):
         assert len(pool) > 1
         assert {name for goal in pool for atom in goal for name in atom.objects} <= set(

@@ -8,7 +8,6 @@ from embodiflow.ops import cleanup
 from embodiflow.ops.events import explain
 from embodiflow.ops.examples import add_examples
 from embodiflow.ops.git import git
-from embodiflow.ops.graph import read_graph
 from embodiflow.ops.lineage import restore
 from embodiflow.ops.plan import current_entries
 from embodiflow.ops.runner import run_stage
@@ -16,7 +15,7 @@ from embodiflow.ops.snapshots import Snapshots
 from embodiflow.ops.store import Store, md5
 from embodiflow.ops.workspace import EXAMPLES
 from embodiflow.stages.params import edit_params, load_params
-from support import MODELS, add_stages, cli_json, command
+from support import MODELS, add_stages, cli_json, command, usual_stages
 
 GOOD = "instruction,objects,goal\nwater it,plant,WET(plant)\nWater it!,plant,wet(plant)\n"
 
@@ -24,7 +23,7 @@ GOOD = "instruction,objects,goal\nwater it,plant,WET(plant)\nWater it!,plant,wet
 def stale(workspace, settings=()):
     snapshots = Snapshots(workspace)
     with snapshots.opened(snapshots.take(settings), "test") as clone:
-        graph = read_graph(clone)
+        graph = usual_stages(clone)
         return set(graph) - set(current_entries(graph, snapshots.store))
 
 

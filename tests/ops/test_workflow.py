@@ -12,12 +12,11 @@ from PIL import Image
 
 from embodiflow.ops import inference, registry
 from embodiflow.ops.git import git
-from embodiflow.ops.graph import read_graph
 from embodiflow.ops.lineage import lineage
 from embodiflow.ops.registry import Registry
 from embodiflow.ops.store import files_in, md5
 from embodiflow.stages.params import edit_params
-from support import MODELS, add_stages, cli, cli_json, command, stages_run, webhook
+from support import MODELS, add_stages, cli, cli_json, command, stages_run, usual_stages, webhook
 
 
 def contents(folder):
@@ -26,7 +25,7 @@ def contents(folder):
 
 def test_a_first_run_ends_with_four_champions_and_commits_nothing(first_run):
     root, run = first_run
-    assert sorted(stages_run(run.stderr)) == sorted(read_graph(root))
+    assert sorted(stages_run(run.stderr)) == sorted(usual_stages(root))
     assert "Try next" in run.stdout
     listed = [(m["name"], m["version"], m["aliases"]) for m in cli_json(root, "models")]
     assert listed == [(name, 1, ["champion"]) for name in MODELS]
@@ -86,7 +85,7 @@ def test_every_champion_is_a_pyfunc_with_a_signature_and_no_pickle(trained, monk
 
     request = pandas.DataFrame([{"instruction": "watch tv", "objects": "character, television"}])
     [goal] = loaded["goal-interpreter"].predict(request)
-    assert goal.keys() == {"node goals", "edge goals", "action goals"}
+    assert goal.keys() >= {"node goals", "edge goals", "action goals", "confidence"}
     assert len(loaded["goal-interpreter"].predict({"instruction": "watch tv"})) == 1
     assert loaded["instruction-encoder"].predict(["sit", "stand"]).shape == (2, 128)
     for name in ("action-prior", "ulps-policy"):
@@ -231,11 +230,12 @@ print(json.dumps([tasks, {d.dag_id: repr(d.timetable) for d in dags}]))
         "goals",
         "policy",
         "encoder",
+        "goal-study",
         *(f"promote-{name}" for name in MODELS),
     }
     assert tasks["policy"]["oracle"] == ["default", "default_pool", ["code"]]
     assert tasks["policy"]["ppo"] == ["gpu", "gpu", ["code", "oracle", "prior"]]
-    assert {*read_graph(first_run[0]), "code"} <= {task for dag in tasks.values() for task in dag}
+    assert {*usual_stages(first_run[0]), "code"} <= {task for dag in tasks.values() for task in dag}
     assert "0 1 * * *" in schedules["goals"]
     assert "embodiflow/results/data" in schedules["goals"]
     assert "embodiflow/models/ulps-policy" in schedules["promote-ulps-policy"]

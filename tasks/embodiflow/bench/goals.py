@@ -28,7 +28,9 @@ EAI = FetchConfig(
     "eai-eval==1.0.5", "fe09f2a84cfb2451e111d02a2fa57e18797e747b73de23cb036d0d4e6502099f", every=1
 )
 BATCH = 8
-POOLING = PoolConfig((0.7, 1.2), group_size=4, top_k=20, max_new_tokens=32, constrained=False)
+POOLING = PoolConfig(
+    (0.7, 1.2), group_size=4, top_k=20, max_new_tokens=32, constrained=False, unsure_below=0
+)
 TUNING: dict[str, Any] = {
     "epochs": 1,
     "batch_size": BATCH,
@@ -38,7 +40,7 @@ TUNING: dict[str, Any] = {
     "processes": 1,
     "gradient_checkpointing": False,
 }
-CORE = CoreConfig(**TUNING, sft_weight=1, rank_weight=1, margin=0.5, edge_weight=0.25)
+CORE = CoreConfig(**TUNING, sft_weight=1, rank_weight=1, margin=0.5, edge_weight=0.25, perturbed=0)
 
 
 class Workload:

@@ -22,6 +22,11 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
+def nearest(embed: Embed, queries: Sequence[str], texts: Sequence[str]) -> np.ndarray:
+    """For each query, the indices of `texts` from the most similar to the least."""
+    return np.argsort(-unit(embed(queries)) @ unit(embed(texts)).T, axis=1, kind="stable")
+
+
 def map_at_r(embed: Embed, examples: Sequence[Example]) -> Measure:
     """Each instruction, without its title, retrieves the R others of its task. From 0 to 100."""
     vectors = unit(embed([example.instruction for example in examples]))

@@ -33,7 +33,7 @@ Group = list[Text]
 def training_groups(examples: Sequence[Example], config: EncoderConfig, seed: int) -> list[Group]:
     """Each real instruction with another of its task, and each command with a near miss."""
     rng = random.Random(seed)
-    wordings = defaultdict(list)
+    wordings: defaultdict[str, list[str]] = defaultdict(list)
     for example in examples:
         wordings[example.task] += [example.instruction] * 3 + [example.title] * bool(example.title)
     groups = [
@@ -59,6 +59,15 @@ def contrastive_loss(similarities: Tensor, same: Tensor, temperature: float) -> 
     log_probs = (similarities / temperature).masked_fill(own, -torch.inf).log_softmax(1)
     partners = same & ~own
     return -(log_probs.masked_fill(~partners, 0).sum(1) / partners.sum(1)).mean()
+
+
+def trained_encoder(
+    examples: Sequence[Example], config: EncoderConfig, job: Job
+) -> InstructionEncoder:
+    groups = training_groups(examples, config, job.seed)
+    encoder = InstructionEncoder.create(config, [t.text for g in groups for t in g], job.seed)
+    train_encoder(encoder, groups, config, job)
+    return encoder
 
 
 def train_encoder(

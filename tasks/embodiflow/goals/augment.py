@@ -1,10 +1,11 @@
-"""Other ways in which a training example could have been put."""
+"""Other ways in which a training example could have been put, or got wrong."""
 
 import random
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from embodiflow.goals.grammar import Vocabulary
 from embodiflow.goals.schema import Atom, Example, Goal
 
 ACTOR = "character"
@@ -38,3 +39,20 @@ def renamed(example: Example, names: Sequence[str], rng: random.Random) -> Examp
 
     goal = Goal(Atom(atom.predicate, swap(atom.objects)) for atom in example.goal)
     return replace(example, instruction=text, title=title, objects=swap(example.objects), goal=goal)
+
+
+def perturbed(example: Example, vocabulary: Vocabulary, rng: random.Random) -> Goal:
+    """The reference with one mistake: an atom dropped, reversed, altered or added.
+
+    A model that has learned its training set samples few mistakes for CORE to learn from.
+    """
+    atoms = list(example.goal.as_answer())
+    atom = atoms.pop(rng.randrange(len(atoms)))
+    predicates = (vocabulary.actions, vocabulary.states, vocabulary.relations)[len(atom.objects)]
+    altered = atom._replace(predicate=rng.choice(predicates).upper())
+    choices = [[], [altered], [atom, altered]]
+    if len(atom.objects) == 2:
+        choices.append([atom._replace(objects=atom.objects[::-1])])
+    if atom.objects and example.objects:
+        choices.append([atom._replace(objects=(*atom.objects[:-1], rng.choice(example.objects)))])
+    return Goal(atoms + rng.choice(choices)).as_answer()

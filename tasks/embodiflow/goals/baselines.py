@@ -18,3 +18,15 @@ def lookup(known: Sequence[Example], examples: Sequence[Example]) -> list[Goal]:
         present = [g for g in goals if all(set(a.objects) <= set(example.objects) for a in g)]
         answers.append((present or goals or [Goal()])[0])
     return answers
+
+
+def nearest_neighbour(known: Sequence[Example], examples: Sequence[Example]) -> list[Goal]:
+    """The goal of the known example whose text and objects are nearest by TF-IDF."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    def texts(some: Sequence[Example]) -> list[str]:
+        return [" ".join([e.title, e.instruction, *e.objects]) for e in some]
+
+    words = TfidfVectorizer().fit(texts(known))
+    similarities = words.transform(texts(examples)) @ words.transform(texts(known)).T
+    return [known[index].goal.as_answer() for index in similarities.toarray().argmax(1)]

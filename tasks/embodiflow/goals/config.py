@@ -45,6 +45,7 @@ class PoolConfig(Section):
     top_k: int = bounded(ge=1, le=256)
     max_new_tokens: int = bounded(ge=1)
     constrained: bool = bounded()
+    unsure_below: float = bounded(ge=0, le=1)
 
     def __post_init__(self) -> None:
         if any(temperature <= 0 for temperature in self.temperatures):
@@ -57,3 +58,18 @@ class CoreConfig(Tuning):
     rank_weight: float = bounded(ge=0)
     margin: float = bounded(ge=0)
     edge_weight: float = bounded(ge=0)
+    perturbed: int = bounded(ge=0)
+
+
+@dataclass(frozen=True)
+class Endpoint(Section):
+    url: str
+    model: str
+
+
+@dataclass(frozen=True)
+class GoalStudyConfig(Section):
+    backbones: dict[str, Backbone]
+    endpoint: Endpoint
+    shots: int = bounded(ge=1)
+    dpo_beta: float = bounded(gt=0)

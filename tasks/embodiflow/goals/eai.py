@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from platformdirs import user_cache_path
 
 from embodiflow.errors import DownloadError, EmbodiflowError
 from embodiflow.goals.config import FetchConfig
-from embodiflow.goals.schema import Atom, Example, Goal
+from embodiflow.goals.schema import Atom, Example, Goal, name
 
 GOALS = "virtualhome_eval/resources/virtualhome/task_state_LTL_formula_accurate.json"
 EPISODE = (
@@ -25,10 +26,41 @@ EPISODE = (
 
 def fetch(config: FetchConfig) -> list[Example]:
     """The benchmark's examples, read from its wheel without installing or running it."""
+    return [example for example, _ in _episodes(config)]
+
+
+def scenes(config: FetchConfig) -> dict[str, dict[str, list[str]]]:
+    """By example: every object in the scene, and the relevant ones' properties and relations."""
+    found = {}
+    for example, graph in _episodes(config):
+        names = {node["id"]: name(node["class_name"]) for node in graph["nodes"]}
+        relevant = {id for id, called in names.items() if called in example.objects}
+        facts = {
+            f"{names[node['id']]} is {' '.join(sorted(traits))}"
+            for node in graph["nodes"]
+            if node["id"] in relevant and (traits := node["properties"] + node["states"])
+        }
+        facts |= {
+            f"{names[edge['from_id']]} {edge['relation_type']} {names[edge['to_id']]}"
+            for edge in graph["edges"]
+            if {edge["from_id"], edge["to_id"]} <= relevant and edge["relation_type"] != "CLOSE"
+        }
+        found[example.id] = {"objects": sorted(set(names.values())), "facts": sorted(facts)}
+    return found
+
+
+def _episodes(config: FetchConfig) -> Iterator[tuple[Example, dict[str, Any]]]:
+    """Each example, and its scene as it is at the start."""
     with zipfile.ZipFile(_wheel(config)) as wheel:
         families = json.loads(wheel.read(GOALS))["scene_1"]
         tasks = [(f, id, task) for f, members in families.items() for id, task in members.items()]
-        return [_example(wheel, *task) for task in tasks[:: config.every]]
+        for family, id, task in tasks[:: config.every]:
+            path = EPISODE.format(folder="init_and_final_graphs", id=id, suffix="json")
+            graphs = json.loads(wheel.read(path))
+            program = wheel.read(EPISODE.format(folder="executable_programs", id=id, suffix="txt"))
+            title, description = map(str.strip, program.decode().splitlines()[:2])
+            objects, goal = _task(task["vh_goal"], graphs["init_graph"], graphs["final_graph"])
+            yield Example(description, objects, goal, title, family, id), graphs["init_graph"]
 
 
 def _wheel(config: FetchConfig) -> Path:
@@ -57,15 +89,12 @@ def _verified(path: Path, sha256: str) -> Path:
     return path
 
 
-def _example(wheel: zipfile.ZipFile, family: str, id: str, task: dict[str, Any]) -> Example:
-    program = wheel.read(EPISODE.format(folder="executable_programs", id=id, suffix="txt"))
-    title, description = program.decode().splitlines()[:2]
-    scene = EPISODE.format(folder="init_and_final_graphs", id=id, suffix="json")
-    graphs = json.loads(wheel.read(scene))
-    before, after = graphs["init_graph"], graphs["final_graph"]
+def _task(
+    wanted: dict[str, Any], before: dict[str, Any], after: dict[str, Any]
+) -> tuple[tuple[str, ...], Goal]:
     names = {node["id"]: node["class_name"] for node in before["nodes"] + after["nodes"]}
-    atoms = [Atom.of(action) for action in set(task["vh_goal"]["actions"])]
-    for goal in {json.dumps(g, sort_keys=True): g for g in task["vh_goal"]["goal"]}.values():
+    atoms = [Atom.of(action) for action in set(wanted["actions"])]
+    for goal in {json.dumps(g, sort_keys=True): g for g in wanted["goal"]}.values():
         if "state" in goal:
             atoms.append(Atom.of(goal["state"], goal["class_name"]))
         else:
@@ -73,7 +102,7 @@ def _example(wheel: zipfile.ZipFile, family: str, id: str, task: dict[str, Any])
             atoms.append(Atom.of(goal["relation_type"], *ends))
     # The benchmark's prompt lists the objects whose state or relations the episode changed.
     objects = tuple(names[node] for nodes, _ in _facts(before) ^ _facts(after) for node in nodes)
-    return Example(description.strip(), tuple(set(objects)), Goal(atoms), title.strip(), family, id)
+    return tuple(set(objects)), Goal(atoms)
 
 
 def _facts(graph: dict[str, Any]) -> set[tuple[tuple[int, ...], Any]]:

@@ -1,5 +1,6 @@
 """The goal interpreter: generate a pool of candidates, then take the one that scores highest."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -13,7 +14,7 @@ from embodiflow.goals.decoder import Decoder
 from embodiflow.goals.grammar import Grammar, Vocabulary
 from embodiflow.goals.prompts import Codec, PromptFormat, write_answer
 from embodiflow.goals.sampling import Request, sample_pools
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.schema import Answer, Candidate, Example, Goal
 from embodiflow.goals.scorer import Question, Scorer
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
@@ -21,7 +22,7 @@ from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.runtime import Runtime
 
 NAME = "goal-interpreter"
-GREEDY = PoolConfig((), group_size=1, top_k=1, max_new_tokens=96, constrained=True)
+GREEDY = PoolConfig((), group_size=1, top_k=1, max_new_tokens=96, constrained=True, unsure_below=0)
 
 
 @dataclass
@@ -96,15 +97,26 @@ class GoalInterpreter:
         return Question(self.codec.prompt(example), [self.codec.answer(g) for g in candidates])
 
     @torch.inference_mode()
-    def choose(self, examples: Sequence[Example], pools: Sequence[list[Goal]]) -> list[Goal]:
-        """Each pool's candidate with the highest mean token log-probability."""
-        pairs = zip(examples, pools, strict=True)
-        contested = (self.question(example, pool) for example, pool in pairs if len(pool) > 1)
-        winners = (int(s.argmax()) for part in self.scorer.scores(contested) for s in part)
-        return [pool[next(winners) if len(pool) > 1 else 0] for pool in pools]
+    def rank(self, examples: Sequence[Example], pools: Sequence[list[Goal]]) -> list[Answer]:
+        """Order each pool by mean token log-probability.
+
+        Confidence is the probability of the whole answer, with no help from the grammar.
+        """
+        questions = list(map(self.question, examples, pools))
+        scores = (vector.tolist() for part in self.scorer.scores(questions) for vector in part)
+        answers = []
+        for pool, question, means in zip(pools, questions, scores, strict=True):
+            totals = [math.exp(m * len(a)) for m, a in zip(means, question.answers, strict=True)]
+            order = sorted(range(len(pool)), key=means.__getitem__, reverse=True)
+            candidates = [Candidate(pool[index], totals[index]) for index in order]
+            answers.append(Answer(candidates, sum(totals) < self.pooling.unsure_below))
+        return answers
+
+    def answers(self, examples: Sequence[Example]) -> list[Answer]:
+        return self.rank(examples, list(self.pools(examples)))
 
     def interpret(self, examples: Sequence[Example]) -> list[Goal]:
-        return self.choose(examples, list(self.pools(examples)))
+        return [answer.goal for answer in self.answers(examples)]
 
     def _grammar(self, example: Example) -> Grammar | None:
         if not self.pooling.constrained:

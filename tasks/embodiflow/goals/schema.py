@@ -17,6 +17,7 @@ EAI_KEYS = {
     "action": ("action goals", "action", ()),
 }
 KINDS = tuple(EAI_KEYS)
+ANSWER_KEYS = ("confidence", "unsure", "alternatives")  # What `interpret` adds to a goal.
 MAX_INSTRUCTION = 2000
 MAX_OBJECTS = 400
 
@@ -84,7 +85,7 @@ class Goal(tuple[Atom, ...]):
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Goal":
         known = [keys[0] for keys in EAI_KEYS.values()]
-        if unknown := [key for key in value if key not in known]:
+        if unknown := [key for key in value if key not in (*known, *ANSWER_KEYS)]:
             raise EmbodiflowError(f"a goal has no {unknown[0]!r}; its keys are {', '.join(known)}")
         atoms = []
         for key, predicate, objects in EAI_KEYS.values():
@@ -143,7 +144,8 @@ class Example:
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> "Example":
-        return cls(**row | {"goal": Goal.from_json(row["goal"])})
+        fields: dict[str, Any] = row | {"goal": Goal.from_json(row["goal"])}
+        return cls(**fields)
 
     def to_json(self) -> dict[str, Any]:
         optional = {"title": self.title, "family": self.family, "id": self.id}
@@ -153,6 +155,36 @@ class Example:
             "goal": self.goal.to_json(),
             **{key: value for key, value in optional.items() if value},
         }
+
+
+class Candidate(NamedTuple):
+    goal: Goal
+    probability: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The interpreter's candidates, best first. If it is unsure, its goal is the empty one."""
+
+    candidates: list[Candidate]
+    unsure: bool
+
+    @property
+    def goal(self) -> Goal:
+        return Goal() if self.unsure else self.candidates[0].goal
+
+    @property
+    def confidence(self) -> float:
+        return self.candidates[0].probability
+
+    @property
+    def alternatives(self) -> list[Candidate]:
+        return self.candidates if self.unsure else self.candidates[1:]
+
+    def to_json(self) -> dict[str, Any]:
+        others = [goal.to_json() | {"confidence": round(p, 4)} for goal, p in self.alternatives]
+        details = (round(self.confidence, 4), self.unsure, others)
+        return {**self.goal.to_json(), **dict(zip(ANSWER_KEYS, details, strict=True))}
 
 
 def split_objects(text: str) -> tuple[str, ...]:

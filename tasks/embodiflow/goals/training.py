@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
-from embodiflow.goals.augment import partial_view, renamed
+from embodiflow.goals.augment import partial_view, perturbed, renamed
 from embodiflow.goals.config import CoreConfig, SftConfig, Tuning
 from embodiflow.goals.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Example, Goal
@@ -50,9 +51,34 @@ def train_core(model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig
         for part in model.scorer.scores(questions):
             yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
 
+    pools = _with_mistakes(model, pools, config, job)
     model.decoder.gradient_checkpointing = config.gradient_checkpointing
-    pools = [(example, pool) for example, pool in pools if example.goal]
     fit(model.decoder, pools, losses, config, job, shares=_shares([e for e, _ in pools], config))
+
+
+def train_dpo(
+    model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, beta: float, job: Job
+) -> None:
+    """A baseline (Rafailov et al., 2023): CORE's pools, pairs and schedule, with DPO's loss."""
+    pools = _with_mistakes(model, pools, config, job)
+    questions = [model.question(*pool) for pool in pools]
+    with torch.no_grad():
+        start = [scores for part in model.scorer.scores(questions) for scores in part]
+
+    def loss(row: int, scores: Tensor) -> Tensor:
+        (example, pool), answers = pools[row], questions[row].answers
+        gains = beta * (scores - start[row]) * scores.new_tensor(list(map(len, answers)))
+        best, worse = _pairs([utility(goal, example.goal, config.edge_weight) for goal in pool])
+        return -F.logsigmoid(gains[best] - gains[worse]).sum() / max(1, len(worse))
+
+    def losses(batch: list[int], epoch: int) -> Iterator[Tensor]:
+        rows = iter(batch)
+        for part in model.scorer.scores(questions[row] for row in batch):
+            yield torch.stack([loss(next(rows), scores) for scores in part]).sum()
+
+    model.decoder.gradient_checkpointing = config.gradient_checkpointing
+    shares = _shares([example for example, _ in pools], config)
+    fit(model.decoder, range(len(pools)), losses, config, job, shares=shares)
 
 
 def core_loss(
@@ -63,12 +89,29 @@ def core_loss(
     The paper says only that the margin scales with the gap in utility. This form is ours.
     """
     loss = -config.sft_weight * reference
-    best = utilities.index(max(utilities))
-    if worse := [index for index, value in enumerate(utilities) if value < utilities[best]]:
+    best, worse = _pairs(utilities)
+    if worse:
         gaps = scores.new_tensor([utilities[best] - utilities[index] for index in worse])
         hinges = (config.margin * gaps - (scores[best] - scores[worse])).relu()
         loss = loss + config.rank_weight * hinges.mean()
     return loss
+
+
+def _pairs(utilities: Sequence[float]) -> tuple[int, list[int]]:
+    """The positive, and the negatives."""
+    best = utilities.index(max(utilities))
+    return best, [index for index, value in enumerate(utilities) if value < utilities[best]]
+
+
+def _with_mistakes(
+    model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, job: Job
+) -> list[Pool]:
+    rng, fuller = random.Random(job.seed), []
+    for example, pool in pools:
+        if example.goal:
+            extra = (perturbed(example, model.vocabulary, rng) for _ in range(config.perturbed))
+            fuller.append((example, list(dict.fromkeys([*pool, *extra]))))
+    return fuller
 
 
 def _shares(examples: Sequence[Example], config: Tuning) -> list[float]:

@@ -51,7 +51,8 @@ class Planner:
             return bound <= limit
         order = count()
         frontier = [(bound, 0, next(order), start)]
-        depths, parents = {start: 0}, {}
+        depths = {start: 0}
+        parents: dict[State | None, State] = {}
         total = limit + 1
         while frontier:
             estimate, minus_depth, _, state = heapq.heappop(frontier)

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from airflow.dag_processing.dagbag import DagBag
 
@@ -9,7 +10,7 @@ from embodiflow.ops.events import say
 
 
 def main(root: str, commit: str, *dag_ids: str) -> int:
-    bag = DagBag(Path(root, "dags"))
+    bag: Any = DagBag(Path(root, "dags"))
     for file, error in bag.import_errors.items():
         say(f"{file} failed: {error.strip().splitlines()[-1]}", "failure")
         return 1

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.schema import Answer, Example
 from embodiflow.ops.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -28,11 +28,11 @@ def load(name: str, version: Version = None, workspace: Workspace | None = None)
 
 def interpret(
     examples: Sequence[Example | str], version: Version = None, workspace: Workspace | None = None
-) -> list[Goal]:
-    """The goal of each instruction."""
+) -> list[Answer]:
+    """For each instruction: its `goal`, a `confidence`, and the ranked `alternatives`."""
     requests = [Example(each) if isinstance(each, str) else each for each in examples]
-    goals: list[Goal] = load("goal-interpreter", version, workspace).interpret(requests)
-    return goals
+    answers: list[Answer] = load("goal-interpreter", version, workspace).answers(requests)
+    return answers
 
 
 def embed(

@@ -98,7 +98,7 @@ def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: P
             sys.executable,
             "-m",
             "embodiflow.ops.dag_test",
-            workspace.root,
+            str(workspace.root),
             commit,
             *dag_ids,
         ]

@@ -30,7 +30,7 @@ def signature(manifest: Mapping[str, Any]) -> ModelSignature:
     text, number = DataType.string, DataType.double
     match manifest["model"]:
         case "goal-interpreter":
-            optional = [
+            optional: list[Any] = [
                 ColSpec(text, "objects", required=False),
                 ColSpec(text, "title", required=False),
             ]

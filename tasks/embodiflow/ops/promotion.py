@@ -1,5 +1,7 @@
 """Moving the champion: by the gate's verdict, or by a person."""
 
+from dataclasses import replace
+
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops import gate
 from embodiflow.ops.events import notify, say
@@ -40,8 +42,8 @@ def accept(registry: Registry, name: str, number: int, by: str) -> Event:
 def decline(registry: Registry, name: str, number: int, by: str) -> None:
     version = registry.resolve(f"{name}/{number}")
     if verdict := gate.Verdict.of(version):
-        changes = {"passed": False, "reason": f"declined by {by}, though {verdict.reason}"}
-        gate.Verdict(**vars(verdict) | changes).record(registry, version)
+        reason = f"declined by {by}, though {verdict.reason}"
+        replace(verdict, passed=False, reason=reason).record(registry, version)
 
 
 def promote(

@@ -60,7 +60,8 @@ class Registry:
         """Oldest first."""
         if not re.fullmatch(r"[\w.-]+", name):
             raise EmbodiflowError(f"{name!r} is not a model's name")
-        found, token = [], None
+        found: list[ModelVersion] = []
+        token = None
         while page := self.client.search_model_versions(f"name = '{name}'", page_token=token):
             found += page
             if not (token := page.token):
@@ -89,7 +90,7 @@ class Registry:
 
     def artifact(self, version: ModelVersion, path: str) -> Path:
         """A file or folder of the version's run, downloaded once if it is not on this machine."""
-        uri = f"{version.source.removesuffix('/model')}/{path}"
+        uri = f"{str(version.source).removesuffix('/model')}/{path}"
         if uri.startswith("file:"):
             return Path(local_file_uri_to_path(uri))
         target = self.workspace.home / "models" / str(version.run_id) / path

@@ -14,6 +14,7 @@ TEMPLATE = Path(__file__).parents[1] / "template"
 TEMPLATE_FILES = {
     "params.yaml": "params.yaml",
     "dvc.yaml": "dvc.yaml",
+    "goal-study.yaml": "studies/goals/dvc.yaml",
     "dags.py.txt": "dags/embodiflow_dags.py",
     "dvc-config": ".dvc/config",
     "dvc-gitignore": ".dvc/.gitignore",
@@ -71,7 +72,7 @@ def init(folder: Path, profile: str = "quick") -> Workspace:
         raise EmbodiflowError(f"there is no profile {profile!r}; choose from {', '.join(PROFILES)}")
     root = empty_folder(folder)
     for source, target in TEMPLATE_FILES.items():
-        (root / target).parent.mkdir(exist_ok=True)
+        (root / target).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(TEMPLATE / source, root / target)
     (root / EXAMPLES).parent.mkdir()
     (root / EXAMPLES).touch()

@@ -139,7 +139,8 @@ def _update(
     for _ in range(config.epochs):
         for rows in torch.randperm(len(batch.action)).split(config.batch_size):
             part = Batch(*(column[rows] for column in batch))
-            loss = ppo_loss(*agent(part.features), part, config)
+            probabilities, value = agent(part.features)
+            loss = ppo_loss(probabilities, value, part, config)
             optimizer.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(agent.parameters(), MAX_GRADIENT_NORM, foreach=True)

@@ -1,9 +1,10 @@
 """Results as a person reads them in a terminal."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.schema import Answer, Example
 
 Row = Mapping[str, Any]
 
@@ -63,8 +64,6 @@ def events(rows: Sequence[Row]) -> None:
 
 
 def lineage(origin: Row) -> None:
-    import sys
-
     from ruamel.yaml import YAML
 
     stages = {name: stage["deps"] | stage["outs"] for name, stage in origin["stages"].items()}
@@ -83,9 +82,14 @@ def examples(rows: Sequence[Example]) -> None:
         print(f"and {len(rows) - 20} more")
 
 
-def goals(rows: Sequence[Goal]) -> None:
-    for goal in rows:
-        print(goal or "(no goal)")
+def answers(rows: Sequence[Answer]) -> None:
+    """A line for each goal on standard output. A single answer's details go to standard error."""
+    for answer in rows:
+        print("unsure" if answer.unsure else answer.goal or "(no conditions)", flush=True)
+    if len(rows) == 1:
+        print(f"  confidence {answer.confidence:.2f}", file=sys.stderr)
+        for goal, probability in answer.alternatives[:3]:
+            print(f"  or ({probability:.2f}) {goal}", file=sys.stderr)
 
 
 def score(found: Row) -> None:

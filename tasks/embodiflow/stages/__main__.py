@@ -1,7 +1,7 @@
 """`python -m embodiflow.stages NAME --PATH VALUE ...` calls `run` in the module of that name.
 
-The arguments of `run` say what it needs. A `Path` comes from the command line, a `Job` is made
-here, and anything else is the section of params.yaml that has the argument's name.
+The arguments of `run` say what it needs. A `Job` is made here; a `Path`, `str` or `int` comes
+from the command line; anything else is the section of params.yaml that has the argument's name.
 """
 
 import argparse
@@ -23,19 +23,20 @@ def main(name: str, argv: list[str]) -> None:
     wanted = {key: kind for key, kind in get_type_hints(run).items() if key != "return"}
     parser = argparse.ArgumentParser(name, description=run.__doc__)
     parser.add_argument("--report", type=Path, default=Path("build/metrics", name))
-    for key in (key for key, kind in wanted.items() if kind is Path):
-        parser.add_argument(f"--{key}", type=Path, required=True)
-    paths = vars(parser.parse_args(argv))
+    for key, kind in wanted.items():
+        if kind in (Path, str, int):
+            parser.add_argument(f"--{key}", type=kind, required=True)
+    given = vars(parser.parse_args(argv))
     check_fingerprint(name)
 
     def argument(key: str, kind: Any) -> Any:
-        if kind is Path:
-            return paths[key]
+        if key in given:
+            return given[key]
         if kind is Job:
-            shutil.rmtree(paths["report"], ignore_errors=True)
+            shutil.rmtree(given["report"], ignore_errors=True)
             checkpoints = os.environ.get("EMBODIFLOW_CHECKPOINTS")
             return Job(
-                argument("seed", int), paths["report"], Path(checkpoints) if checkpoints else None
+                argument("seed", int), given["report"], Path(checkpoints) if checkpoints else None
             )
         return validated(kind, read_yaml(Path("params.yaml")).get(key), key)
 

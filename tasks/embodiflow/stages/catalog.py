@@ -49,7 +49,7 @@ def _retrieval(model: Any, validation: Path) -> Measure:
 
 def _goals(model: Any, frame: Any) -> list[dict[str, Any]]:
     examples = [example_from(row, need_goal=False) for row in frame.fillna("").to_dict("records")]
-    return [goal.to_json() for goal in model.interpret(examples)]
+    return [answer.to_json() for answer in model.answers(examples)]
 
 
 def _prior_actions(model: Any, frame: Any) -> list[dict[str, Any]]:

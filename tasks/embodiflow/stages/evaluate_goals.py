@@ -16,7 +16,7 @@ def run(job: Job, model: Path, data: Path) -> None:
     references = [example.goal for example in examples]
     pools = list(job.each("example", interpreter.pools(examples), len(examples)))
     answers = {
-        "ranked": interpreter.choose(examples, pools),
+        "ranked": [answer.goal for answer in interpreter.rank(examples, pools)],
         "greedy": [pool[0] for pool in pools],
         "pool_best": list(map(best_candidate, pools, references)),
         "lookup": lookup(load_examples(data / "train.jsonl"), examples),

@@ -11,7 +11,14 @@ from ruamel.yaml import YAML, YAMLError
 
 from embodiflow.encoder.config import EncoderConfig
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.config import CoreConfig, FetchConfig, PoolConfig, SftConfig, SplitConfig
+from embodiflow.goals.config import (
+    CoreConfig,
+    FetchConfig,
+    GoalStudyConfig,
+    PoolConfig,
+    SftConfig,
+    SplitConfig,
+)
 from embodiflow.grid.config import OracleConfig
 from embodiflow.learning.config import Section, bounded
 from embodiflow.policy.config import PpoConfig, PriorConfig
@@ -49,6 +56,7 @@ class Params(Section):
     prior: PriorConfig
     ppo: PpoConfig
     encoder: EncoderConfig
+    goal_study: GoalStudyConfig
     gate: GateConfig
     schedules: dict[str, str | None]
     workers: WorkersConfig

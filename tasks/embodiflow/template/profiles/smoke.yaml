@@ -4,7 +4,7 @@ sft:
   backbone: {name: "random:tiny-llama", revision: null}
   epochs: 3
   learning_rate: 0.01
-pools: {max_new_tokens: 32}
+pools: {max_new_tokens: 32, unsure_below: 0}
 oracle: {states: 600, held_out_states: 100, validation_layouts: 4, test_layouts: 4}
 prior:
   backbone: {name: "random:tiny-bert", revision: null}
@@ -15,6 +15,10 @@ encoder:
   backbone: {name: "random:tiny-bert", revision: null}
   commands: 200
   repeats: 2
+goal_study:
+  backbones:
+    small: {name: "random:tiny-llama", revision: null}
+    large: {name: "random:tiny-llama", revision: null}
 gate:
   models:
     goal-interpreter: {floor: 0, margin: 100}

@@ -1,0 +1,30 @@
+"""Cross-validation folds over EAI, for the study of the goal interpreter."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from embodiflow.goals.schema import Example
+from embodiflow.goals.split import normalise
+from embodiflow.learning.job import stable_hash
+
+FOLDS = 5
+SETTINGS = ("seen", "unseen")
+
+
+def fold_of(
+    examples: Sequence[Example], setting: str, fold: int
+) -> tuple[list[Example], list[Example]]:
+    """Training and test examples. `seen` deals each family out; `unseen` holds whole ones out."""
+    folds: dict[str, int] = {}
+    if setting == "seen":
+        for example in sorted(examples, key=lambda e: (e.task, stable_hash(e.instruction))):
+            folds.setdefault(normalise(example.instruction), len(folds) % FOLDS)
+        test = [e for e in examples if folds[normalise(e.instruction)] == fold]
+    else:
+        sizes = [0] * FOLDS
+        for task, size in Counter(sorted(e.task for e in examples)).most_common():
+            folds[task] = sizes.index(min(sizes))
+            sizes[folds[task]] += size
+        test = [e for e in examples if folds[e.task] == fold]
+    held_out = {normalise(example.instruction) for example in test}
+    return [e for e in examples if normalise(e.instruction) not in held_out], test

@@ -1,0 +1,1 @@
+../../../studies/goals/dvc.yaml
