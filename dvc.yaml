@@ -215,6 +215,56 @@ stages:
         validation: build/split/validation.jsonl
         headline: [test_map_at_r, test_backbone_map_at_r, acceptance]
 
+  demonstrations:
+    cmd: >-
+      python -m embodiflow.stages demonstrations
+      --out build/demonstrations
+    deps:
+      - build/code/demonstrations.txt
+    params: [seed, demonstrations]
+    outs:
+      - build/demonstrations/train.json
+      - build/demonstrations/validation.json
+      - build/demonstrations/test.json
+      - build/metrics/demonstrations
+    meta:
+      dag: follower
+
+  follower:
+    cmd: >-
+      python -m embodiflow.stages follower
+      --encoder build/encoder --train build/demonstrations/train.json --out build/follower
+    deps:
+      - build/code/follower.txt
+      - build/encoder
+      - build/demonstrations/train.json
+    params: [seed, follower]
+    outs:
+      - build/follower
+      - build/metrics/follower
+    meta:
+      dag: follower
+      queue: gpu
+
+  evaluate_follower:
+    cmd: >-
+      python -m embodiflow.stages evaluate_follower
+      --model build/follower --test build/demonstrations/test.json
+    deps:
+      - build/code/evaluate_follower.txt
+      - build/follower
+      - build/demonstrations/test.json
+    outs:
+      - build/metrics/evaluate_follower
+    meta:
+      dag: follower
+      queue: gpu
+      registers:
+        name: instruction-follower
+        model: build/follower
+        validation: build/demonstrations/validation.json
+        headline: [test_success, test_reworded_success, test_shuffled_success]
+
 metrics:
   - build/metrics/split/metrics.json
   - build/metrics/pools/metrics.json
@@ -223,6 +273,7 @@ metrics:
   - build/metrics/prior/metrics.json
   - build/metrics/evaluate_policy/metrics.json
   - build/metrics/evaluate_encoder/metrics.json
+  - build/metrics/evaluate_follower/metrics.json
 
 plots:
   - SFT loss: {x: step, y: {build/metrics/sft/curves.csv: loss}}
@@ -232,4 +283,5 @@ plots:
   - PPO success: {x: step, y: {build/metrics/ppo/curves.csv: success}}
   - PPO agent weight: {x: step, y: {build/metrics/ppo/curves.csv: weight}}
   - Encoder loss: {x: step, y: {build/metrics/encoder/curves.csv: loss}}
+  - Follower loss: {x: step, y: {build/metrics/follower/curves.csv: loss}}
   - build/metrics/prior/reliability.png

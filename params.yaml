@@ -109,6 +109,22 @@ encoder:
   repeats: 20  # times that each real example appears in an epoch
   anchor_weight: 6  # how firmly similarities between tasks stay the backbone's
 
+# --- Instruction follower ---
+
+demonstrations:
+  envs: [BabyAI-GoToLocal-v0, BabyAI-PickupLoc-v0]
+  episodes: 20000
+  held_out_episodes: 500  # in each environment, for validation and again for test
+  detours: 0.15
+
+follower:
+  hidden_size: 256
+  epochs: 6
+  batch_size: 256
+  learning_rate: 0.003
+  reworded: 0.7  # share of missions that are put in other words
+  noise: 0.2  # added to the task vector, so that wordings nearby work too
+
 # --- Studies, which run on request ---
 
 goal_study:
@@ -129,6 +145,7 @@ gate:  # on validation data, in points out of 100
     action-prior: {floor: 90, margin: 1}  # accuracy
     ulps-policy: {floor: 95, margin: 2}  # success
     instruction-encoder: {floor: 60, margin: 5}  # MAP@R
+    instruction-follower: {floor: 90, margin: 2}  # success
 
 schedules:  # cron, in UTC, for each DAG; one that is not listed runs on new data or on request
   data: "*/5 * * * *"

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -16,8 +17,15 @@ import requests
 from embodiflow.ops.git import MACHINE, git
 from embodiflow.ops.graph import read_graph
 from embodiflow.ops.processes import python_env
+from embodiflow.ops.registry import Registry
 
-MODELS = ["action-prior", "goal-interpreter", "instruction-encoder", "ulps-policy"]
+MODELS = [
+    "action-prior",
+    "goal-interpreter",
+    "instruction-encoder",
+    "instruction-follower",
+    "ulps-policy",
+]
 EMBODIFLOW = [sys.executable, "-m", "embodiflow"]
 
 
@@ -53,7 +61,7 @@ def stages_run(output):
 def usual_stages(root):
     """The stages of a plain `embodiflow run`."""
     return {
-        a: s for a, s in read_graph(root).items() if s.dag in ("data", "goals", "policy", "encoder")
+        address: stage for address, stage in read_graph(root).items() if stage.dag != "goal-study"
     }
 
 
@@ -65,6 +73,23 @@ def commit_all(root):
 def add_stages(root, text):
     path = root / "dvc.yaml"
     path.write_text(path.read_text().replace("\nmetrics:\n", f"\n{text}\nmetrics:\n"))
+
+
+def challenger(workspace, change=lambda head: None, terms=lambda text: text):
+    """Register a copy of the prior, after `change` has altered the file of its head."""
+    name, registry = "action-prior", Registry(workspace)
+    first = registry.resolve(f"{name}/1")
+    copy = workspace.home / f"copy-{len(registry.versions(name))}"
+    shutil.copytree(registry.artifact(first, "."), copy)
+    change(copy / "model/artifacts/model/head.safetensors")
+    tags = {key: terms(value) for key, value in first.tags.items() if key != "verdict"} | {
+        "digest": copy.name
+    }
+    version = registry.client.create_model_version(
+        name, f"{copy.as_uri()}/model", tags=tags
+    ).version
+    registry.client.set_registered_model_alias(name, "challenger", version)
+    return int(version)
 
 
 def wait_until(condition, seconds=120, every=0.05):
@@ -101,15 +126,16 @@ def listening(processes):
 
 
 @contextmanager
-def webhook():
+def webhook(reply=None):
     """A URL, and the list of what has been posted to it."""
     received = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(204)
+            self.send_response(200)
             self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

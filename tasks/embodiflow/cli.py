@@ -54,7 +54,7 @@ def init(
 @app.command()
 def run(
     targets: Annotated[
-        list[str] | None, Argument(help="goals, policy, encoder or a study.")
+        list[str] | None, Argument(help="goals, policy, encoder, follower or a study.")
     ] = None,
     settings: Annotated[
         list[str] | None,
@@ -158,6 +158,9 @@ def check(file: Path, as_json: Json = False) -> None:
     from embodiflow.ops import examples
 
     found = examples.check_examples(file)
+    for first, second in examples.conflicts(found):
+        pair = (f"{example.instruction!r} is {example.goal}" for example in (first, second))
+        print("Nearly the same, with different goals:", *pair, sep="\n  ", file=sys.stderr)
     _print(as_json, [example.to_json() for example in found], "examples", found)
 
 
@@ -231,18 +234,19 @@ def play(
     env_id: str,
     seeds: Annotated[str, Option(metavar="A:B", help="Reset seeds from A to B-1.")] = "0:1",
     oracle: Annotated[bool, Option("--oracle", help="Let A* play.")] = False,
+    say: Annotated[str | None, Option(help="Word a BabyAI mission yourself.")] = None,
     show: Annotated[bool, Option("--show", help="Draw each step in the terminal.")] = False,
     gif: Annotated[Path | None, Option(help="Save the first episode as an animation.")] = None,
     version: Version = None,
     as_json: Json = False,
 ) -> None:
-    """Play MiniGrid episodes with the policy."""
+    """Play MiniGrid episodes with the policy, or BabyAI ones with the follower."""
     from embodiflow.grid.episodes import parse_seeds
     from embodiflow.ops import inference
     from embodiflow.reports import replay
 
     rows: list[dict[str, Any]] = []
-    for episode in inference.play(env_id, parse_seeds(seeds), oracle, version):
+    for episode in inference.play(env_id, parse_seeds(seeds), oracle, say, version):
         if gif and not rows:
             replay.save_gif(env_id, episode, gif)
         if show:

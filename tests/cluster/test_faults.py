@@ -71,12 +71,16 @@ def test_a_kill_in_each_training_stage_resumes_and_gives_one_new_version(trained
         "prior": {"epochs": 6},
         "encoder": {"epochs": 4},
     }
-    edit_params(trained.root / "params.yaml", longer | {"ppo": {"episodes": 100}})
+    edit_params(
+        trained.root / "params.yaml",
+        longer | {"ppo": {"episodes": 100}, "follower": {"epochs": 100}},
+    )
     # The victim is the stage itself, DVC, Airflow or the command in turn.
     plan = {
         "goals": [("sft", "embodiflow.stages sft"), ("core", "dvc repro")],
         "policy": [("prior", "ops.dag_test"), ("ppo", "embodiflow run")],
         "encoder": [("encoder", "embodiflow.stages encoder")],
+        "follower": [("follower", "embodiflow.stages follower")],
     }
     for dag, kills in plan.items():
         run = start(trained.root, "run", dag)
@@ -91,7 +95,7 @@ def test_a_kill_in_each_training_stage_resumes_and_gives_one_new_version(trained
             assert stages_run(read_until(run, f"{stage}: resuming from step")) == [stage]
         output = run.communicate()[0]
         assert run.returncode == 0, output
-    assert [versions(trained, name) for name in MODELS] == [([1, 2], 2)] * 4
+    assert [versions(trained, name) for name in MODELS] == [([1, 2], 2)] * len(MODELS)
     assert not list(trained.home.glob("checkpoints/*"))
 
 
@@ -118,7 +122,7 @@ def test_runs_at_once_train_once_register_once_and_lose_no_lock_entry(trained):
     for name in ("instruction-encoder", "ulps-policy"):
         assert versions(trained, name) == ([1, 2], 2)
         assert [event.version for event in Registry(trained).history(name)] == [1, 2]
-    assert "Everything is up to date" in cli(trained.root, "run").stderr
+    assert "Everything is up to date" in cli(trained.root, "run", "encoder", "policy").stderr
 
 
 def test_eight_stages_at_once_lose_no_lock_entry(trained):

@@ -35,7 +35,8 @@ def test_new_examples_flow_through_assets_and_an_approval_to_a_champion(trained,
         )
         assert "already running" in cli(root, "up", ok=False).stderr
         wait_until(lambda: api("dags")["total_entries"], every=1)
-        api("dags/goals", "PATCH", is_paused=True)
+        for dag in ("goals", "follower"):
+            api(f"dags/{dag}", "PATCH", is_paused=True)
 
         rows = "".join(f"water plant number {n},WET(plant)\n" for n in range(8))
         (tmp_path / "mine.csv").write_text("instruction,goal\n" + rows)

@@ -201,7 +201,7 @@ def cluster(tmp_path_factory):
             assert not [task for task in tasks if task["state"] == "failed"]
             models = f"{url['mlflow']}/api/2.0/mlflow/registered-models/search"
             return (
-                requests.get(models, auth=("admin", secret["mlflow"])).text.count('"champion"') == 4
+                requests.get(models, auth=("admin", secret["mlflow"])).text.count('"champion"') == len(MODELS)
             )
 
         wait_until(promoted, 1200, every=5)
@@ -224,17 +224,17 @@ def test_the_scheduler_trains_every_model_on_the_right_worker(cluster):
     assert [(m["name"], m["version"], m["aliases"]) for m in listed] == [
         (n, 1, ["champion"]) for n in MODELS
     ]
-    started = {dag: cluster.api.runs(dag)[0]["run_type"] for dag in ("policy", "goals", "encoder")}
+    started = {dag: cluster.api.runs(dag)[0]["run_type"] for dag in ("policy", "goals", "follower")}
     assert started == {
         "policy": "scheduled",
         "goals": "asset_triggered",
-        "encoder": "asset_triggered",
+        "follower": "asset_triggered",
     }
     cpu, gpu = (
         {log.stem for log in cluster.top.glob(f"{kind}-worker/embodiflow/logs/*")}
         for kind in ("cpu", "gpu")
     )
-    assert cpu == {"fetch", "split", "oracle"}
+    assert cpu == {"fetch", "split", "oracle", "demonstrations"}
     assert gpu >= {"sft", "pools", "core", "prior", "ppo", "encoder"}
     assert git(cluster.top / "origin.git", "rev-list", "--count", "main") == "2"
 
@@ -292,10 +292,10 @@ def test_a_run_s_configuration_is_never_executed(cluster, tmp_path):
 def test_servers_are_on_loopback_refuse_strangers_and_leak_no_secret(cluster):
     processes = [p for service in cluster.services.processes.values() for p in family(service.pid)]
     assert listening(processes) == {"127.0.0.1"}
-    assert requests.get(f"{cluster.url['airflow']}/api/v2/dags").status_code == 401
+    assert requests.get(f"{cluster.url['airflow']}/api/v2/dags").status_code == len(MODELS)01
     assert (
         requests.get(f"{cluster.url['mlflow']}/api/2.0/mlflow/registered-models/search").status_code
-        == 401
+        == len(MODELS)01
     )
     kept = [*cluster.top.rglob("*.log"), *files_in(cluster.top / "mlflow/artifacts")]
     texts = {path: path.read_text(errors="replace") for path in kept}

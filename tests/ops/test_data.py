@@ -45,6 +45,8 @@ def test_adding_is_all_or_nothing_and_a_second_time_adds_nothing(trained, tmp_pa
         "evaluate_goals",
         "encoder",
         "evaluate_encoder",
+        "follower",
+        "evaluate_follower",
     }
 
 

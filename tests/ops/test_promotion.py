@@ -1,6 +1,5 @@
 """The gate, the champion's history, and registration, on a real registry."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Barrier
@@ -14,7 +13,7 @@ from embodiflow.learning.measures import Measure
 from embodiflow.ops import gate, local, promotion
 from embodiflow.ops.gate import Assessment, decide
 from embodiflow.ops.registry import ConflictError, Event, Registry
-from support import cli, cli_json, webhook
+from support import challenger, cli, cli_json, webhook
 
 NAME = "action-prior"
 RULES = {"floor": 70, "margin": 2, "confidence": 0.9}
@@ -45,23 +44,6 @@ def test_the_gate_s_rule(new, old, passed, reason):
     verdict = decide(new, old, RULES)
     assert verdict[0] == passed
     assert reason in verdict[1]
-
-
-def challenger(workspace, change=lambda head: None, terms=lambda text: text):
-    """Register a copy of version 1, after `change` has had its way with the weights of its head."""
-    registry = Registry(workspace)
-    first = registry.resolve(f"{NAME}/1")
-    copy = workspace.home / f"copy-{len(registry.versions(NAME))}"
-    shutil.copytree(registry.artifact(first, "."), copy)
-    change(copy / "model/artifacts/model/head.safetensors")
-    tags = {key: terms(value) for key, value in first.tags.items() if key != "verdict"} | {
-        "digest": copy.name
-    }
-    version = registry.client.create_model_version(
-        NAME, f"{copy.as_uri()}/model", tags=tags
-    ).version
-    registry.client.set_registered_model_alias(NAME, "challenger", version)
-    return int(version)
 
 
 def scaled(factor):

@@ -23,7 +23,7 @@ def contents(folder):
     return {file.relative_to(folder): md5(file) for file in files_in(folder)}
 
 
-def test_a_first_run_ends_with_four_champions_and_commits_nothing(first_run):
+def test_a_first_run_ends_with_every_champion_and_commits_nothing(first_run):
     root, run = first_run
     assert sorted(stages_run(run.stderr)) == sorted(usual_stages(root))
     assert "Try next" in run.stdout
@@ -43,7 +43,9 @@ def test_a_second_run_trains_and_registers_nothing(trained):
 
 def test_plain_dvc_agrees_and_builds_the_same_model(trained):
     root = trained.root
-    assert json.loads(command(root, "dvc", "status", "--json").stdout).keys() == {"code"}
+    assert json.loads(command(root, "dvc", "status", "--json", "dvc.yaml").stdout).keys() == {
+        "code"
+    }
     assert "test_all_f1" in command(root, "dvc", "metrics", "show", "--json").stdout
     assert "SFT loss" in command(root, "dvc", "plots", "show", "--json").stdout
     through_airflow = contents(root / "build/prior")
@@ -95,6 +97,11 @@ def test_every_champion_is_a_pyfunc_with_a_signature_and_no_pickle(trained, monk
         models.model_folder(models.resolve(n)) for n in ("ulps-policy", "action-prior")
     )
     assert contents(policy / "prior") == contents(prior)
+    view = {"objects": [[2, 3, 0, 5]], "start": [1, 1, 0], "pose": [1, 2, 3]}
+    [answer] = loaded["instruction-follower"].predict(pandas.DataFrame([{"mission": "go", **view}]))
+    assert len(answer["probabilities"]) == 4
+    encoder, follower = (models.model_folder(models.resolve(name)) for name in MODELS[2:4])
+    assert contents(follower / "encoder") == contents(encoder)
 
 
 def test_the_commands_use_the_champions(trained, tmp_path):
@@ -103,6 +110,12 @@ def test_the_commands_use_the_champions(trained, tmp_path):
     assert {atom["name"] for atom in goal["node goals"]} <= {"character", "television"}
     [vector] = cli_json(root / "data", "embed", "sit down")
     assert vector == pytest.approx(inference.embed(["sit down"], workspace=trained)[0], abs=1e-4)
+    assert (
+        len(
+            list(inference.play("BabyAI-GoToLocal-v0", [0, 1], say="find a key", workspace=trained))
+        )
+        == 2
+    )
     gif = tmp_path / "episode.gif"
     [episode] = inference.play("MiniGrid-UnlockPickup-v0", [3], workspace=trained)
     assert len(episode.notes) == len(episode.actions) > 0
@@ -230,6 +243,7 @@ print(json.dumps([tasks, {d.dag_id: repr(d.timetable) for d in dags}]))
         "goals",
         "policy",
         "encoder",
+        "follower",
         "goal-study",
         *(f"promote-{name}" for name in MODELS),
     }
@@ -238,4 +252,5 @@ print(json.dumps([tasks, {d.dag_id: repr(d.timetable) for d in dags}]))
     assert {*usual_stages(first_run[0]), "code"} <= {task for dag in tasks.values() for task in dag}
     assert "0 1 * * *" in schedules["goals"]
     assert "embodiflow/results/data" in schedules["goals"]
+    assert "embodiflow/results/encoder" in schedules["follower"]
     assert "embodiflow/models/ulps-policy" in schedules["promote-ulps-policy"]

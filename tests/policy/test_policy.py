@@ -9,13 +9,14 @@ import torch
 
 from embodiflow.grid.config import OracleConfig
 from embodiflow.grid.trajectories import collect
+from embodiflow.learning.choices import any_optimal_loss
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
 from embodiflow.policy import ppo
-from embodiflow.policy.calibration import calibration, judge
+from embodiflow.policy.calibration import calibration
 from embodiflow.policy.config import GuidanceConfig, PpoConfig, PriorConfig
 from embodiflow.policy.guidance import RULES, Adviser, entropy, mixture
-from embodiflow.policy.prior import Prior, any_optimal_loss, train_prior
+from embodiflow.policy.prior import Prior, train_prior
 from embodiflow.policy.ulps import UlpsPolicy
 
 TINY = Backbone("random:tiny-bert")
@@ -131,11 +132,11 @@ def test_plain_ppo_learns(prior):
 def test_the_prior_learns_and_a_saved_policy_carries_it(prior, tmp_path):
     splits = collect(OracleConfig("MiniGrid-DoorKey-6x6-v0", 600, 100, 0.15, 2, 2), seed=0)
     train, validation = splits["train"], splits["validation"].states
-    before = judge(prior, validation)[1].mean()
+    before = prior.judge(validation)[1].mean()
     train_prior(
         prior, train, validation, PriorConfig(8, 32, 0.003, TINY, 0.0, 0.5), Job(quiet=True)
     )
-    assert judge(prior, validation)[1].mean() > max(0.5, before + 0.1)
+    assert prior.judge(validation)[1].mean() > max(0.5, before + 0.1)
 
     prior.save(tmp_path / "prior")
     policy = UlpsPolicy.create(prior, GUIDANCE, 32, train.env, seed=0)

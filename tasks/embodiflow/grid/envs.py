@@ -1,9 +1,13 @@
 """Real MiniGrid environments, and what the planner and the prior see of them."""
 
+import io
+from contextlib import redirect_stdout
 from functools import lru_cache
 from typing import Any
 
 import gymnasium
+from minigrid.envs.babyai.core.roomgrid_level import RoomGridLevel
+from minigrid.envs.babyai.core.verifier import GoToInstr, PickupInstr
 from minigrid.minigrid_env import MiniGridEnv
 
 from embodiflow.errors import EmbodiflowError
@@ -29,24 +33,26 @@ def make(env_id: str) -> Any:
 
 
 def observe(env: Any) -> Scene:
-    """The whole state. The target is the object in `env.obj`, or else the goal square."""
-    target = getattr(env, "obj", None)
+    """The whole state."""
+    targets = _targets(env)
     fixed: dict[str, list[int]] = {"wall": [], "lava": [], "goal": [], "target": []}
     doors, statuses, items = [], [], []
     for cell, thing in enumerate(env.grid.grid):
         if thing is None:
             continue
-        if (kind := "target" if thing is target else thing.type) in fixed:
+        if (kind := "target" if thing in targets else thing.type) in fixed:
             fixed[kind].append(cell)
         elif kind == "door":
             doors.append((cell, str(thing.color)))
             statuses.append(OPEN if thing.is_open else LOCKED if thing.is_locked else CLOSED)
+        elif has_missions(env):  # The way to a mission's object leads round the others.
+            fixed["wall"].append(cell)
         elif kind in ("key", "ball", "box") and thing.contains is None:
             items.append((cell, Item(kind, str(thing.color))))
         else:
             what = "box with something inside" if kind == "box" else kind
             raise EmbodiflowError(f"{env.spec.id} is not supported: it has a {what}")
-    if target is None and not fixed["goal"]:
+    if not targets and not fixed["goal"]:
         raise EmbodiflowError(
             f"{env.spec.id} is not supported: it has no goal square, and no `obj` to pick up"
         )
@@ -56,8 +62,8 @@ def observe(env: Any) -> Scene:
         frozenset(fixed["wall"]),
         frozenset(fixed["lava"]),
         tuple(doors),
-        frozenset(fixed["goal" if target is None else "target"]),
-        "enter" if target is None else "pickup",
+        frozenset(fixed["target" if targets else "goal"]),
+        "pickup" if targets else "enter",
     )
     x, y = env.agent_pos
     holding = env.carrying and Item(env.carrying.type, str(env.carrying.color))
@@ -66,5 +72,20 @@ def observe(env: Any) -> Scene:
 
 
 def reset(env: Any, seed: int) -> Scene:
-    env.reset(seed=seed)
+    with redirect_stdout(io.StringIO()):  # BabyAI prints each layout that it discards.
+        env.reset(seed=seed)
     return observe(env)
+
+
+def has_missions(env: Any) -> bool:
+    return isinstance(env, RoomGridLevel)
+
+
+def _targets(env: Any) -> list[Any]:
+    """The objects that a BabyAI mission describes, or else `env.obj`, or else none."""
+    if not has_missions(env):
+        return [env.obj] if hasattr(env, "obj") else []
+    # To go to an object is to do all but the last step of picking it up.
+    if not isinstance(env.instrs, GoToInstr | PickupInstr):
+        raise EmbodiflowError(f"{env.spec.id} is not supported: its mission is to {env.mission}")
+    return list(env.instrs.desc.obj_set)

@@ -16,12 +16,17 @@ MAX_EPISODES = 100_000
 @dataclass
 class Episode:
     seed: int
+    env: Any  # Another episode takes it over once this one has ended.
     scenes: list[Scene]  # Before each action, and after the last.
     actions: list[int] = field(default_factory=list)
     rewards: list[float] = field(default_factory=list)
     success: bool = False
     timed_out: bool = False
     notes: list[Any] = field(default_factory=list)  # Whatever the actor records at each step.
+
+    @property
+    def looping(self) -> bool:
+        return self.scenes[-1] in self.scenes[:-1]
 
 
 Actor = Callable[[list[Episode]], Sequence[int]]
@@ -34,19 +39,17 @@ def play(
     pool = [envs.make(env_id) for _ in seeds[:width]]
     for start in range(0, len(seeds), width):
         pairs = zip(pool, seeds[start : start + width], strict=False)
-        live = [(env, Episode(seed, [envs.reset(env, seed)])) for env, seed in pairs]
-        episodes = [episode for _, episode in live]
+        live = episodes = [Episode(seed, env, [envs.reset(env, seed)]) for env, seed in pairs]
         while live:
-            actions = actor([episode for _, episode in live])
-            steps = zip(live, actions, strict=True)
-            live = [(env, ep) for (env, ep), action in steps if _step(env, ep, action, max_steps)]
+            steps = zip(live, actor(live), strict=True)
+            live = [episode for episode, action in steps if _step(episode, action, max_steps)]
         yield from episodes
 
 
-def _step(env: Any, episode: Episode, action: int, max_steps: int | None) -> bool:
+def _step(episode: Episode, action: int, max_steps: int | None) -> bool:
     """Take an action, and say whether the episode goes on."""
-    _, reward, ended, truncated, _ = env.step(action)
-    scene = envs.observe(env)
+    _, reward, ended, truncated, _ = episode.env.step(action)
+    scene = envs.observe(episode.env)
     episode.scenes.append(scene)
     episode.actions.append(action)
     episode.rewards.append(float(reward))

@@ -28,8 +28,9 @@ def build_dags(root: Path) -> dict[str, DAG]:
 
 def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
     """Snapshot, stages, registrations, and last the results, which wake the DAGs that use them."""
-    is_study = any(s.dag == name and s.file != "dvc.yaml" for s in stages.values())
-    sources = [] if is_study else sorted({stage.dag for stage in stages.values()} - {name})
+    own = [stage for stage in stages.values() if stage.dag == name]
+    usual = (stage for stage in own if stage.file == "dvc.yaml")  # A study runs only on request.
+    sources = sorted({stages[parent].dag for stage in usual for parent in stage.upstream} - {name})
     assets = [Asset(f"embodiflow/results/{source}") for source in sources]
     with _dag(name, params, params.schedules.get(name), assets) as dag:
         snapshot = _task(CODE, tasks.take_snapshot, root, dag_name=name)

@@ -1,5 +1,8 @@
 """A workspace's own examples."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,12 +12,44 @@ from embodiflow.goals.schema import Example, save_examples
 from embodiflow.goals.split import normalise
 from embodiflow.ops.workspace import EXAMPLES, Workspace
 
+NEAR = 0.95  # The cosine above which two instructions say the same.
+COMPARED = 5000  # How many earlier examples of the same scene each one is compared with.
+
 
 def check_examples(path: Path) -> list[Example]:
     """Read a file of examples as `add_examples` would, and change nothing."""
     if not (examples := read_examples(path)):
         raise EmbodiflowError(f"{path} holds no examples")
     return examples
+
+
+def conflicts(
+    examples: Sequence[Example], workspace: Workspace | None = None
+) -> list[tuple[Example, Example]]:
+    """Pairs with one scene and nearly one instruction, but different goals.
+
+    The champion encoder finds paraphrases. Without one, only the same words are found.
+    """
+    import numpy as np
+
+    from embodiflow.ops import inference
+
+    texts, near = [example.instruction for example in examples], None
+    with suppress(EmbodiflowError):
+        vectors = inference.embed(texts, workspace=workspace)
+        near = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    scenes: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    found = []
+    first_with: dict[tuple[object, ...], int] = {}
+    for index, example in enumerate(examples):
+        earlier = scenes[example.objects]
+        twins = [first_with.setdefault((normalise(example.instruction), example.objects), index)]
+        if near is not None:
+            recent = np.array(earlier[-COMPARED:], int)
+            twins += recent[near[recent] @ near[index] > NEAR].tolist()
+        found += [(examples[t], example) for t in twins if examples[t].goal != example.goal][:1]
+        earlier.append(index)
+    return found
 
 
 def add_examples(path: Path, workspace: Workspace | None = None) -> list[Example]:

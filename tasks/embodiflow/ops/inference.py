@@ -47,19 +47,27 @@ def play(
     env_id: str,
     seeds: Sequence[int],
     oracle: bool = False,
+    say: str | None = None,
     version: Version = None,
     workspace: Workspace | None = None,
 ) -> Iterator["Episode"]:
-    """One episode for each reset seed, played by the policy or by the A* oracle."""
+    """One episode for each reset seed: by the policy, by the follower in BabyAI, or by A*.
+
+    `say` is told to the follower in place of each episode's own mission.
+    """
     from embodiflow.grid import envs, episodes
 
     if not seeds:
         raise EmbodiflowError("there are no seeds to play")
-    envs.reset(envs.make(env_id), seeds[0])  # Refuse an environment before loading a model for it.
+    envs.reset(env := envs.make(env_id), seeds[0])  # Refuse it before loading a model for it.
+    if say is not None and (oracle or not envs.has_missions(env)):
+        raise EmbodiflowError("only the follower, in a BabyAI environment, can be told what to do")
     if oracle:
         return episodes.play(env_id, seeds, episodes.oracle_actor)
-    played: Iterator[Episode] = load("ulps-policy", version, workspace).play(env_id, seeds)
-    return played
+    if envs.has_missions(env):
+        wording = None if say is None else lambda episode: say
+        return load("instruction-follower", version, workspace).play(env_id, seeds, wording)
+    return load("ulps-policy", version, workspace).play(env_id, seeds)
 
 
 @lru_cache(maxsize=4)

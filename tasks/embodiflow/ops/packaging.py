@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,24 +24,27 @@ LIMITS = {
     "was trained on.",
     "instruction-encoder": "Its vectors cannot be compared with those of another version. It "
     "learned who goes where from model-written commands.",
+    "instruction-follower": "It goes to or picks up one object in an 8x8 room that it sees whole, "
+    "and moves nothing out of its way.",
 }
 
 
 def signature(manifest: Mapping[str, Any]) -> ModelSignature:
     text, number = DataType.string, DataType.double
+    optional = partial(ColSpec, text, required=False)
+    inputs: list[Any] = [ColSpec(text)]
+    outputs: list[Any] = [ColSpec(DataType.long, "action"), ColSpec(Array(number), "probabilities")]
     match manifest["model"]:
         case "goal-interpreter":
-            optional: list[Any] = [
-                ColSpec(text, "objects", required=False),
-                ColSpec(text, "title", required=False),
-            ]
-            inputs = Schema([ColSpec(text, "instruction"), *optional])
-            return ModelSignature(inputs, Schema([ColSpec(AnyType())]))
+            inputs = [ColSpec(text, "instruction"), optional("objects"), optional("title")]
+            outputs = [ColSpec(AnyType())]
         case "instruction-encoder":
-            vectors = TensorSpec(np.dtype("float32"), (-1, manifest["size"]))
-            return ModelSignature(Schema([ColSpec(text)]), Schema([vectors]))
-    outputs = [ColSpec(DataType.long, "action"), ColSpec(Array(number), "probabilities")]
-    return ModelSignature(Schema([ColSpec(text)]), Schema(outputs))
+            outputs = [TensorSpec(np.dtype("float32"), (-1, manifest["size"]))]
+        case "instruction-follower":
+            whole = Array(DataType.long)
+            inputs = [ColSpec(text, "mission"), ColSpec(Array(whole), "objects")]
+            inputs += [ColSpec(whole, "start"), ColSpec(whole, "pose")]
+    return ModelSignature(Schema(inputs), Schema(outputs))
 
 
 def save_pyfunc(model: Path, target: Path) -> None:

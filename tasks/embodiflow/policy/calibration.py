@@ -1,19 +1,8 @@
 """Whether the prior's confidence can be believed."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from embodiflow.grid.trajectories import Labelled
-from embodiflow.policy.prior import Prior, optimal_mask
-
 BINS = 10
-
-
-def judge(prior: Prior, states: Sequence[Labelled]) -> tuple[np.ndarray, np.ndarray]:
-    """For each state, the top probability and whether that action is among the optimal ones."""
-    confidence, chosen = prior.probabilities([state.text for state in states]).max(-1)
-    return confidence.numpy(), optimal_mask(states).gather(1, chosen[:, None])[:, 0].numpy()
 
 
 def reliability(confidence: np.ndarray, right: np.ndarray) -> list[tuple[float, float, int]]:

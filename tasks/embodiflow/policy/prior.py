@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -17,6 +18,7 @@ from embodiflow.grid.trajectories import Labelled, Split
 from embodiflow.grid.world import ACTIONS
 from embodiflow.learning import backbones
 from embodiflow.learning.bert import check_bert, encode, in_batches
+from embodiflow.learning.choices import any_optimal_loss, optimal_mask
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
@@ -92,14 +94,11 @@ class Prior(nn.Module):
             raise FloatingPointError("the model gives NaN")
         return probabilities
 
-
-def optimal_mask(states: Sequence[Labelled]) -> Tensor:
-    return torch.tensor([[a in state.actions for a in range(len(ACTIONS))] for state in states])
-
-
-def any_optimal_loss(logits: Tensor, optimal: Tensor) -> Tensor:
-    """Minus the log of the probability of acting optimally. A tie may be broken either way."""
-    return logits.logsumexp(-1) - logits.masked_fill(~optimal, -torch.inf).logsumexp(-1)
+    def judge(self, states: Sequence[Labelled]) -> tuple[np.ndarray, np.ndarray]:
+        """For each state, the top probability and whether that action is an optimal one."""
+        confidence, chosen = self.probabilities([state.text for state in states]).max(-1)
+        right = [a in state.actions for a, state in zip(chosen.tolist(), states, strict=True)]
+        return confidence.numpy(), np.array(right)
 
 
 def train_prior(
@@ -113,14 +112,13 @@ def train_prior(
     def losses(batch: list[Labelled], epoch: int) -> Iterator[Tensor]:
         with prior.runtime.autocast():
             features = prior.features([state.text for state in batch], config.dropout)
-        optimal = optimal_mask(batch).to(features.device)
+        optimal = optimal_mask([state.actions for state in batch], len(ACTIONS)).to(features.device)
         yield any_optimal_loss(prior.head(features), optimal).sum()
 
     def validate() -> dict[str, float]:
         with prior.runtime.autocast():
-            chosen = prior.probabilities([state.text for state in validation]).argmax(-1).tolist()
-        right = sum(a in state.actions for a, state in zip(chosen, validation, strict=True))
-        return {"validation_accuracy": 100 * right / len(validation)}
+            _, right = prior.judge(validation)
+        return {"validation_accuracy": 100 * float(right.mean())}
 
     shares = [visits**config.visit_exponent for visits in train.visits]
     fit(prior, train.states, losses, config, job, validate, shares)

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from embodiflow.grid.episodes import Episode, play
 from embodiflow.grid.text import describe
 from embodiflow.grid.world import ACTIONS
+from embodiflow.learning.choices import likeliest_unless
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.policy.config import GuidanceConfig
@@ -121,15 +122,8 @@ class UlpsPolicy:
     def play(
         self, env_id: str, seeds: Sequence[int], max_steps: int | None = None
     ) -> Iterator[Episode]:
-        """Act as in service: the likeliest action, but a sampled one in a state seen before.
-
-        Always taking the likeliest would turn any mistake that leads back into an endless loop.
-        """
-
         def act(episodes: list[Episode]) -> list[int]:
-            mixed = self.consider(episodes)
-            looping = torch.tensor([e.scenes[-1] in e.scenes[:-1] for e in episodes])
-            return mixed.multinomial(1)[:, 0].where(looping, mixed.argmax(-1)).tolist()
+            return likeliest_unless(self.consider(episodes), [e.looping for e in episodes])
 
         torch.manual_seed(stable_hash(env_id, seeds[0]))
         return play(env_id, seeds, act, max_steps)

@@ -34,7 +34,7 @@ def save_gif(env_id: str, episode: Episode, target: Path | BinaryIO) -> None:
 
 def _steps(env_id: str, episode: Episode) -> Iterator[tuple[Any, str, Any]]:
     env = envs.make(env_id)
-    env.reset(seed=episode.seed)
+    envs.reset(env, episode.seed)
     for step, action in enumerate(episode.actions):
         yield (
             env,

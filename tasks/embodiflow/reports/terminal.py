@@ -13,6 +13,7 @@ NEXT_STEPS = {
     "--objects character,dishwasher,plate,dish_soap",
     "ulps-policy": "play MiniGrid-UnlockPickup-v0 --seeds 0:5 --gif episode.gif",
     "instruction-encoder": 'embed "put the red block into the blue box"',
+    "instruction-follower": "play BabyAI-GoToLocal-v0 --seeds 0:5",
 }
 
 

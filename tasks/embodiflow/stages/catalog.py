@@ -29,9 +29,8 @@ def _goal_f1(model: Any, validation: Path) -> Measure:
 
 def _accuracy(model: Any, validation: Path) -> Measure:
     from embodiflow.grid.trajectories import Split
-    from embodiflow.policy.calibration import judge
 
-    return Measure.mean(100 * judge(model, Split.load(validation).states)[1])
+    return Measure.mean(100 * model.judge(Split.load(validation).states)[1])
 
 
 def _success(model: Any, validation: Path) -> Measure:
@@ -47,6 +46,12 @@ def _retrieval(model: Any, validation: Path) -> Measure:
     return map_at_r(model.embed, load_examples(validation))
 
 
+def _following(model: Any, validation: Path) -> Measure:
+    from embodiflow.encoder.demonstrations import Episodes
+
+    return model.success(Episodes.load(validation))
+
+
 def _goals(model: Any, frame: Any) -> list[dict[str, Any]]:
     examples = [example_from(row, need_goal=False) for row in frame.fillna("").to_dict("records")]
     return [answer.to_json() for answer in model.answers(examples)]
@@ -58,6 +63,13 @@ def _prior_actions(model: Any, frame: Any) -> list[dict[str, Any]]:
 
 def _policy_actions(model: Any, frame: Any) -> list[dict[str, Any]]:
     return _actions(model.decide(frame.iloc[:, 0].tolist()).mixed)
+
+
+def _follower_actions(model: Any, frame: Any) -> list[dict[str, Any]]:
+    from embodiflow.encoder.demonstrations import read_view
+
+    rooms, poses = zip(*map(read_view, frame.to_dict("records")), strict=True)
+    return _actions(model.probabilities(rooms, poses, model.vectors(frame["mission"].tolist())))
 
 
 def _actions(probabilities: Any) -> list[dict[str, Any]]:
@@ -80,5 +92,8 @@ KINDS = {
     ),
     "instruction-encoder": Kind(
         "embodiflow.encoder.model:InstructionEncoder", "map_at_r", _retrieval, "text", _vectors
+    ),
+    "instruction-follower": Kind(
+        "embodiflow.encoder.follower:Follower", "success", _following, "mission", _follower_actions
     ),
 }

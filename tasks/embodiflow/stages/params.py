@@ -9,7 +9,7 @@ from typing import Any
 from croniter import croniter
 from ruamel.yaml import YAML, YAMLError
 
-from embodiflow.encoder.config import EncoderConfig
+from embodiflow.encoder.config import DemonstrationsConfig, EncoderConfig, FollowerConfig
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.config import (
     CoreConfig,
@@ -56,6 +56,8 @@ class Params(Section):
     prior: PriorConfig
     ppo: PpoConfig
     encoder: EncoderConfig
+    demonstrations: DemonstrationsConfig
+    follower: FollowerConfig
     goal_study: GoalStudyConfig
     gate: GateConfig
     schedules: dict[str, str | None]

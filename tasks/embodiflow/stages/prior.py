@@ -2,7 +2,7 @@ from pathlib import Path
 
 from embodiflow.grid.trajectories import Split
 from embodiflow.learning.job import Job
-from embodiflow.policy.calibration import calibration, judge, reliability
+from embodiflow.policy.calibration import calibration, reliability
 from embodiflow.policy.config import PriorConfig
 from embodiflow.policy.prior import Prior, train_prior
 from embodiflow.reports import plots
@@ -14,6 +14,6 @@ def run(job: Job, prior: PriorConfig, data: Path, out: Path) -> None:
     model = Prior.create(prior.backbone, job.seed)
     train_prior(model, train, validation.states, prior, job)
     model.save(out)
-    judged = judge(model.frozen(), Split.load(data / "test.json").states)
+    judged = model.frozen().judge(Split.load(data / "test.json").states)
     job.finish({f"test_{name}": value for name, value in calibration(*judged).items()})
     job.attach("reliability.png", plots.reliability(reliability(*judged)))

@@ -15,6 +15,8 @@ encoder:
   backbone: {name: "random:tiny-bert", revision: null}
   commands: 200
   repeats: 2
+demonstrations: {episodes: 200, held_out_episodes: 4}
+follower: {hidden_size: 16, epochs: 2}
 goal_study:
   backbones:
     small: {name: "random:tiny-llama", revision: null}
@@ -25,3 +27,4 @@ gate:
     action-prior: {floor: 0, margin: 100}
     ulps-policy: {floor: 0, margin: 100}
     instruction-encoder: {floor: 0, margin: 100}
+    instruction-follower: {floor: 0, margin: 100}
