@@ -200,9 +200,8 @@ def cluster(tmp_path_factory):
             tasks = api.tasks("~")
             assert not [task for task in tasks if task["state"] == "failed"]
             models = f"{url['mlflow']}/api/2.0/mlflow/registered-models/search"
-            return (
-                requests.get(models, auth=("admin", secret["mlflow"])).text.count('"champion"') == len(MODELS)
-            )
+            listed = requests.get(models, auth=("admin", secret["mlflow"])).text
+            return listed.count('"champion"') == len(MODELS)
 
         wait_until(promoted, 1200, every=5)
         git(top, "clone", "origin.git", "laptop")
@@ -292,10 +291,10 @@ def test_a_run_s_configuration_is_never_executed(cluster, tmp_path):
 def test_servers_are_on_loopback_refuse_strangers_and_leak_no_secret(cluster):
     processes = [p for service in cluster.services.processes.values() for p in family(service.pid)]
     assert listening(processes) == {"127.0.0.1"}
-    assert requests.get(f"{cluster.url['airflow']}/api/v2/dags").status_code == len(MODELS)01
+    assert requests.get(f"{cluster.url['airflow']}/api/v2/dags").status_code == 401
     assert (
         requests.get(f"{cluster.url['mlflow']}/api/2.0/mlflow/registered-models/search").status_code
-        == len(MODELS)01
+        == 401
     )
     kept = [*cluster.top.rglob("*.log"), *files_in(cluster.top / "mlflow/artifacts")]
     texts = {path: path.read_text(errors="replace") for path in kept}

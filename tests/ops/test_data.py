@@ -125,3 +125,16 @@ def test_clean_up_keeps_what_a_version_needs(trained, tmp_path):
         assert list(
             restore(f"{name}/1", tmp_path / name, trained).root.glob("build/*/embodiflow.json")
         )
+
+
+def test_telemetry_is_off(tmp_path):
+    script = """
+import embodiflow
+from dvc import analytics
+from huggingface_hub import constants
+from mlflow.environment_variables import MLFLOW_DISABLE_TELEMETRY
+print(analytics.is_enabled(), constants.HF_HUB_DISABLE_TELEMETRY, MLFLOW_DISABLE_TELEMETRY.get())
+"""
+    inherited = ("DVC_NO_ANALYTICS", "HF_HUB_DISABLE_TELEMETRY", "MLFLOW_DISABLE_TELEMETRY")
+    unset = [f"--unset={name}" for name in inherited]
+    assert command(tmp_path, "env", *unset, "python", "-c", script).stdout == "False True True\n"

@@ -94,7 +94,7 @@ def test_the_scorer_cannot_be_fooled(first_run, tmp_path):
     rows = as_responses([example], [Goal(example.goal * 5)])
     write_json(
         path := tmp_path / "a.json",
-        rows + [{"identifier": examples[0].id, "llm_output": "no idea"}],
+        [*rows, {"identifier": examples[0].id, "llm_output": "no idea"}],
     )
     found = cli_json(tmp_path, "score", path)
     assert 0 < found["all_f1"] < 0.3
