@@ -289,6 +289,7 @@ def bench(
 
 
 def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app()
     except Exception as error:

@@ -5,12 +5,14 @@ import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import requests
 
 from embodiflow.files import read_json, write_json
 from embodiflow.goals.responses import as_responses
 from embodiflow.goals.schema import Example, Goal, load_examples
+from embodiflow.ops import inference
 from embodiflow.ops.examples import conflicts
 from embodiflow.ops.registry import Event, Registry
 from embodiflow.ops.report import report
@@ -106,15 +108,19 @@ def test_the_scorer_cannot_be_fooled(first_run, tmp_path):
     )
 
 
-def test_near_duplicates_with_different_goals_are_pointed_out(trained):
+def test_near_duplicates_with_different_goals_are_pointed_out(trained, monkeypatch):
     on, off = Goal.parse("ON(lamp)"), Goal.parse("OFF(lamp)")
     examples = [
         Example("turn on the lamp", goal=on),
-        Example("Turn on the lamp!", goal=on),
+        Example("Turn on the lamp!", goal=off),
         Example("turn on the lamp", ("lamp", "desk"), goal=off),
-        Example("turn on the the lamp", goal=off),
+        Example("light the lamp", goal=off),
+        Example("put out the lamp", goal=off),
     ]
-    assert conflicts(examples, trained) == [(examples[0], examples[3])]
+    assert conflicts(examples[:3], trained) == [(examples[0], examples[1])]
+    vectors = np.array([[1, 0], [1, 0], [1, 0], [1, 0.1], [0, 1]])
+    monkeypatch.setattr(inference, "embed", lambda texts, workspace: vectors)
+    assert conflicts(examples) == [(examples[0], examples[1]), (examples[0], examples[3])]
 
 
 def test_a_fold_of_the_study_scores_every_method(trained):

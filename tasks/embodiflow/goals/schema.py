@@ -28,7 +28,7 @@ _TYPED_ATOM = re.compile(r"([^()]+?)\s*(?:\(([^()]*)\))?")
 def name(text: object) -> str:
     """An object's or predicate's one spelling: `Dish soap` is `dish_soap`."""
     if isinstance(text, str):
-        spelled = "_".join(unicodedata.normalize("NFKC", text).lower().split())
+        spelled = "_".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(".")
         if _NAME.fullmatch(spelled):
             return spelled
     raise EmbodiflowError(f"{text!r:.90} is not a name: use up to 80 letters, digits and spaces")

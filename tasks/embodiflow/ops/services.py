@@ -75,7 +75,8 @@ def up(
 ) -> None:
     """Serve until interrupted."""
     workspace = workspace or Workspace.find()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, signal.default_int_handler)
     print("Starting Airflow and MLflow", file=sys.stderr)
     with suppress(KeyboardInterrupt), serving(workspace, airflow_port, mlflow_port) as services:
         passwords = workspace.home / "airflow" / "passwords.json"
