@@ -103,11 +103,11 @@ encoder:
   size: 128
   epochs: 1
   batch_size: 16  # groups of texts that are compared with each other
-  learning_rate: 0.0005
+  learning_rate: 0.0006
   temperature: 0.1
-  commands: 6000  # groups of generated commands in an epoch
-  repeats: 20  # times that each real example appears in an epoch
-  anchor_weight: 6  # how firmly similarities between tasks stay the backbone's
+  commands: 3000  # groups of generated commands in an epoch
+  repeats: 14  # times that each real example appears in an epoch
+  anchor_weight: 30  # how firmly similarities between tasks stay the backbone's
 
 # --- Instruction follower ---
 
@@ -119,7 +119,7 @@ demonstrations:
 
 follower:
   hidden_size: 256
-  epochs: 6
+  epochs: 10
   batch_size: 256
   learning_rate: 0.003
   reworded: 0.7  # share of missions that are put in other words

@@ -66,6 +66,23 @@ class InstructionEncoder(nn.Module):
         save_file(self.head.state_dict(), folder / "head.safetensors")
         write_manifest(folder, NAME, backbone=asdict(self.backbone), size=self.size)
 
+    @torch.no_grad()
+    def start_from(self, pooled: Tensor) -> None:
+        """Make the head a plain projection on the main directions of these pooled vectors.
+
+        A random head learns only what tells the training tasks apart, and loses what the backbone
+        knows of others. GELU(x) - GELU(-x) is x, so two hidden units carry each direction.
+        """
+        first, _, second, _ = self.head
+        width, mean = pooled.shape[1], pooled.mean(0)
+        kept = min(self.size, HIDDEN_SIZE // 2, width)
+        directions = torch.linalg.eigh((pooled - mean).T.cov()).eigenvectors[:, -kept:].T
+        directions = directions / ((pooled - mean) @ directions.T).std()
+        first.weight[: 2 * kept] = torch.cat([directions, -directions])
+        first.bias[: 2 * kept] = -first.weight[: 2 * kept] @ mean
+        second.weight[:kept], second.bias[:kept] = 0, 0
+        second.weight[:kept, : 2 * kept] = torch.cat([torch.eye(kept), -torch.eye(kept)], 1)
+
     def pooled(self, texts: Sequence[str]) -> Tensor:
         """The mean of BERT's last hidden states over each text's own tokens."""
 

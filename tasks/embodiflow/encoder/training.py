@@ -37,7 +37,10 @@ def training_groups(examples: Sequence[Example], config: EncoderConfig, seed: in
     for example in examples:
         wordings[example.task] += [example.instruction] * 3 + [example.title] * bool(example.title)
     groups = [
-        [Text(text, e.task, False) for text in (e.instruction, rng.choice(wordings[e.task]))]
+        [
+            Text(_abridged(text, rng), e.task, False)
+            for text in (e.instruction, rng.choice(wordings[e.task]))
+        ]
         for e in examples
         for _ in range(config.repeats)
     ]
@@ -51,6 +54,13 @@ def training_groups(examples: Sequence[Example], config: EncoderConfig, seed: in
             ]
         )
     return groups
+
+
+def _abridged(text: str, rng: random.Random) -> str:
+    """Half of the time, with some words left out, so that no one of them can be relied on."""
+    if rng.random() < 0.5:
+        return text
+    return " ".join(word for word in text.split() if rng.random() > 0.2) or text
 
 
 def contrastive_loss(similarities: Tensor, same: Tensor, temperature: float) -> Tensor:
@@ -75,7 +85,11 @@ def train_encoder(
 ) -> None:
     texts = list(dict.fromkeys(text.text for group in groups for text in group))
     with torch.no_grad(), encoder.runtime.autocast():
-        before = dict(zip(texts, F.normalize(encoder.pooled(texts)), strict=True))
+        pooled = encoder.pooled(texts)
+    before = dict(zip(texts, F.normalize(pooled), strict=True))
+    # Real instructions vary in more ways than generated ones, so they choose the directions.
+    real = {text.text for group in groups for text in group if not text.model_written}
+    encoder.start_from(pooled[[n for n, text in enumerate(texts) if text in real or n % 20 == 0]])
 
     def losses(batch: list[Group], epoch: int) -> Iterator[Tensor]:
         members = [text for group in batch for text in group]

@@ -2,7 +2,8 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 
@@ -96,9 +97,12 @@ class Store:
     def push(self, digests: Iterable[str]) -> None:
         """Upload outputs, and then the record of which inputs gave them."""
         if self.remote:
-            if self.repo.cloud.push(_infos(self.objects(digests))).failed:
-                raise EmbodiflowError(f"could not upload to the DVC remote {self.remote!r}")
-            self.repo.stage_cache.transfer(self.repo.cache.legacy, self._remote_runs(), force=False)
+            objects = _infos(self.objects(digests))
+            with self._reaching_remote():
+                if self.repo.cloud.push(objects).failed:
+                    raise OSError("an upload failed")
+                runs = self.repo.cloud.get_remote_odb(None, "push", hash_name="md5-dos2unix")
+                self.repo.stage_cache.transfer(self.repo.cache.legacy, runs, force=False)
 
     def copy_to(self, root: Path, digests: Iterable[str]) -> None:
         """Fill the cache of another workspace, which then stands on its own."""
@@ -107,12 +111,17 @@ class Store:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self._checked(digest), target)
 
-    def _remote_runs(self) -> object:
-        return self.repo.cloud.get_remote_odb(None, "push --run-cache", hash_name="md5-dos2unix")
+    @contextmanager
+    def _reaching_remote(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Each kind of storage has errors of its own.
+            raise EmbodiflowError(f"the DVC remote {self.remote!r} failed: {error}") from error
 
     def _pull(self, digests: Iterable[str]) -> None:
         if self.remote and (absent := [each for each in digests if not self.path(each).exists()]):
-            self.repo.cloud.pull(_infos(absent))
+            with self._reaching_remote():
+                self.repo.cloud.pull(_infos(absent))
 
     def _checked(self, digest: str, spare: Path | None = None) -> Path:
         """A sound copy in the cache, mended from the workspace's file or the remote if need be."""
@@ -128,8 +137,7 @@ class Store:
         if spare and sound(spare):
             path.parent.mkdir(parents=True, exist_ok=True)
             return Path(shutil.copyfile(spare, path))
-        if self.remote:
-            self.repo.cloud.pull(_infos([digest]))
+        self._pull([digest])
         if sound(path):
             return path
         if path.exists():
