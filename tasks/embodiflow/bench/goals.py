@@ -86,6 +86,8 @@ class Workload:
 
         with self.runtime.device:
             base, _ = backbones.load(self.model.backbone, causal=True, dtype=self.runtime.dtype)
+        if not self.runtime.on_gpu:
+            base.set_attn_implementation("eager")  # On a CPU it is faster than the fused kernel.
         with tempfile.TemporaryDirectory() as folder:
             self.model.decoder.save_adapter(Path(folder))
             # Adapters in the model's precision are PEFT's fastest setting.
@@ -190,6 +192,7 @@ def _trl_rate(model: Any, tokenizer: Any, questions: Sequence[Question], runtime
             num_train_epochs=2,
             per_device_train_batch_size=BATCH,
             completion_only_loss=True,
+            train_sampling_strategy="group_by_length",
             gradient_checkpointing=False,
             use_cpu=not runtime.on_gpu,
             bf16=False,  # The weights are in the runtime's precision, so autocast would only cost.

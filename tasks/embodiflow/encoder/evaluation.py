@@ -16,6 +16,11 @@ ACCEPTANCE = (
     "move the cup from the table to the tray",
     "grasp the screwdriver and tighten the top screw",
 )
+ACCEPTANCE_IN_CHINESE = (
+    "把红色方块放到蓝色盒子里",
+    "将杯子从桌面移到托盘上",
+    "抓取螺丝刀并拧紧顶部螺丝",
+)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from embodiflow.encoder.evaluation import acceptance, map_at_r, role_accuracy
+from embodiflow.encoder.evaluation import ACCEPTANCE_IN_CHINESE, acceptance, map_at_r, role_accuracy
 from embodiflow.encoder.model import InstructionEncoder
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning.job import Job
@@ -12,6 +12,10 @@ def run(job: Job, model: Path, data: Path) -> None:
     encoder, examples = InstructionEncoder.load(model), load_examples(data / "test.jsonl")
     embedders = {"encoder": encoder.embed, "backbone": encoder.untrained_backbone()}
     metrics, intervals = acceptance(encoder.embed), {}
+    tokenizer = encoder.tokenizer
+    if tokenizer.unk_token_id not in tokenizer.encode("".join(ACCEPTANCE_IN_CHINESE)):
+        checked = acceptance(encoder.embed, ACCEPTANCE_IN_CHINESE)
+        metrics |= {f"chinese_{name}": value for name, value in checked.items()}
     for name, embed in embedders.items():
         intervals[name] = with_interval(map_at_r(embed, examples))
         prefix = "test" if name == "encoder" else f"test_{name}"
