@@ -63,6 +63,10 @@ def waiting(registry: Registry, name: str) -> ModelVersion | None:
 
 def terms(version: ModelVersion) -> dict[str, Any]:
     """The thresholds and validation data of the last run that produced this version."""
+    if "terms" not in version.tags:
+        raise EmbodiflowError(
+            f"the registration of {version.name}/{version.version} was not finished: run again"
+        )
     found: dict[str, Any] = json.loads(version.tags["terms"])
     return found
 

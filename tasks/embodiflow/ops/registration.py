@@ -51,7 +51,7 @@ class Candidate:
         return cls(name, produced[registers.model], terms | {"id": f"{stable_hash(terms):016x}"})
 
     def versions(self, registry: Registry) -> list[ModelVersion]:
-        return [v for v in registry.versions(self.name) if v.tags.get("digest") == self.digest]
+        return [v for v in registry.versions(self.name) if v.tags["digest"] == self.digest]
 
     def is_registered(self, registry: Registry) -> bool:
         found = self.versions(registry)

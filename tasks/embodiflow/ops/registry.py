@@ -57,13 +57,13 @@ class Registry:
         ]
 
     def versions(self, name: str) -> list[ModelVersion]:
-        """Oldest first."""
+        """Those that embodiflow registered, oldest first."""
         if not re.fullmatch(r"[\w.-]+", name):
             raise EmbodiflowError(f"{name!r} is not a model's name")
         found: list[ModelVersion] = []
         token = None
         while page := self.client.search_model_versions(f"name = '{name}'", page_token=token):
-            found += page
+            found += (version for version in page if "digest" in version.tags)
             if not (token := page.token):
                 break
         return sorted(found, key=lambda version: int(version.version))
