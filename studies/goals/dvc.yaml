@@ -1,4 +1,5 @@
 # Every method of the goal interpreter's paper, cross-validated on EAI: `embodiflow run goal-study`.
+# Its outputs are not cached, or `dvc pull` would fail wherever the study has not been run.
 
 vars:
   - runs:
@@ -21,7 +22,8 @@ stages:
     cmd: python -m embodiflow.stages study_scenes --out build/scenes.json
     deps: [build/code/study_scenes.txt]
     params: [fetch]
-    outs: [build/scenes.json]
+    outs:
+      - build/scenes.json: {cache: false}
     meta: {dag: goal-study}
 
   answers:
@@ -40,7 +42,8 @@ stages:
       - build/scenes.json
     params: [seed, sft, pools, core, encoder, goal_study]
     outs:
-      - build/answers/${item.kind}-${item.run.size}-${item.run.setting}-${item.run.fold}.json
+      - build/answers/${item.kind}-${item.run.size}-${item.run.setting}-${item.run.fold}.json:
+          cache: false
     meta: {dag: goal-study, queue: gpu}
 
   summary:
@@ -49,7 +52,7 @@ stages:
       python -m embodiflow.stages study_summary --eai build/eai.jsonl --answers build/answers
       --out studies/goals/results.json --exports build/responses
     deps: [build/code/study_summary.txt, build/eai.jsonl, build/answers]
-    outs: [build/responses]
-    metrics:
+    outs:
+      - build/responses: {cache: false}
       - studies/goals/results.json: {cache: false}
     meta: {dag: goal-study}

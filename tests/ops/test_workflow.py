@@ -46,6 +46,7 @@ def test_plain_dvc_agrees_and_builds_the_same_model(trained):
     assert json.loads(command(root, "dvc", "status", "--json", "dvc.yaml").stdout).keys() == {
         "code"
     }
+    command(root, "dvc", "checkout")
     assert "test_all_f1" in command(root, "dvc", "metrics", "show", "--json").stdout
     assert "SFT loss" in command(root, "dvc", "plots", "show", "--json").stdout
     through_airflow = contents(root / "build/prior")

@@ -1,7 +1,9 @@
 """Pretrained models by name, and random ones of the same shapes for tests and benchmarks."""
 
 import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -75,6 +77,9 @@ def _folder(backbone: Backbone) -> Path:
         "revision": backbone.revision,
         "allow_patterns": ["*.json", "*.txt", "*.jinja", "*.model", "model*.safetensors"],
     }
+    if re.fullmatch(r"[0-9a-f]{40}", backbone.revision or ""):  # A commit cannot have changed.
+        with suppress(OSError):
+            return Path(snapshot_download(**wanted, local_files_only=True))
     try:
         return Path(snapshot_download(**wanted))
     except Exception as error:  # The hub's client raises a dozen unrelated types.
