@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,7 @@ _WATCHDOG = 'trap "" TERM; read _; kill -s KILL 0'
 
 @contextmanager
 def supervised(command: Sequence[str | Path], **options: Any) -> Iterator["subprocess.Popen[str]"]:
-    """Run a command in a process group of its own, all of which ends when the block does."""
+    """Run a command in a process group of its own, all of which ends with it or with the block."""
     with subprocess.Popen(
         ["sh", "-c", _WATCHDOG], stdin=subprocess.PIPE, process_group=0
     ) as watchdog:
@@ -26,11 +27,21 @@ def supervised(command: Sequence[str | Path], **options: Any) -> Iterator["subpr
             errors="replace",
             **options,
         )
+
+        def end_group() -> None:
+            assert watchdog.stdin
+            watchdog.stdin.close()
+
+        def follow() -> None:
+            child.wait()
+            end_group()
+
+        threading.Thread(target=follow, daemon=True).start()
         with child:
             try:
                 yield child
             finally:
-                watchdog.communicate()
+                end_group()
 
 
 def python_env(snapshot: Path | None = None) -> dict[str, str]:
