@@ -27,7 +27,7 @@ class InstructionEncoder(nn.Module):
     def __init__(self, bert: Any, tokenizer: Any, size: int, backbone: Backbone) -> None:
         super().__init__()
         self.bert, self.tokenizer, self.size, self.backbone = bert, tokenizer, size, backbone
-        self.head = nn.Sequential(
+        self.head: Any = nn.Sequential(
             nn.Linear(bert.config.hidden_size, HIDDEN_SIZE),
             nn.GELU(),
             nn.Linear(HIDDEN_SIZE, size),
