@@ -40,8 +40,10 @@ def run_stage(
         try:
             _reproduce(stage, clone, checkpoints, log, run, pull=bool(store.remote))
             entry = read_entries(clone, {address: stage})[address]
+            store.keep(stage.hashes(entry), clone)
             store.restore(stage.hashes(entry), clone)  # DVC may have reused a damaged copy.
             store.push(stage.hashes(entry).values())
+            snapshots.show(clone, graph, {address: entry})
         except BaseException:
             run.abandon()
             raise

@@ -10,7 +10,9 @@ from pathlib import Path
 from configobj import ConfigObj
 from dvc.config import Config
 from dvc.repo import Repo
+from dvc_data.hashfile.build import build
 from dvc_data.hashfile.hash_info import HashInfo
+from dvc_data.hashfile.transfer import transfer
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json
@@ -93,6 +95,14 @@ class Store:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.unlink(missing_ok=True)  # It may be a link into the cache.
                 shutil.copyfile(source, path)
+
+    def keep(self, hashes: Mapping[str, str], root: Path) -> None:
+        """Cache outputs that DVC has not: even a `cache: false` one has to reach the next task."""
+        cache = self.repo.cache.local
+        for name, digest in hashes.items():
+            if not self.path(digest).exists() and (root / name).exists():
+                staged, _, output = build(cache, str(root / name), cache.fs, "md5")
+                transfer(staged, cache, {output.hash_info}, shallow=False)
 
     def push(self, digests: Iterable[str]) -> None:
         """Upload outputs, and then the record of which inputs gave them."""
