@@ -39,12 +39,26 @@ stages:
     meta:
       dag: data
 
+  affordances:
+    cmd: >-
+      python -m embodiflow.stages affordances
+      --out build/commands.jsonl
+    deps:
+      - build/code/affordances.txt
+    params: [seed, fetch, affordances]
+    outs:
+      - build/commands.jsonl
+      - build/metrics/affordances
+    meta:
+      dag: goals
+
   sft:
     cmd: >-
       python -m embodiflow.stages sft
-      --train build/split/train.jsonl --out build/sft
+      --train build/split/train.jsonl --commands build/commands.jsonl --out build/sft
     deps:
       - build/code/sft.txt
+      - build/commands.jsonl
       - build/split/train.jsonl
     params: [seed, sft]
     outs:
@@ -73,9 +87,10 @@ stages:
   core:
     cmd: >-
       python -m embodiflow.stages core
-      --model build/sft --candidates build/pools.json --out build/core
+      --model build/sft --candidates build/pools.json --commands build/commands.jsonl --out build/core
     deps:
       - build/code/core.txt
+      - build/commands.jsonl
       - build/sft
       - build/pools.json
     params: [seed, core]

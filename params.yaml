@@ -16,16 +16,20 @@ split:  # changing any of these moves examples between the splits
 
 # --- Goal interpreter ---
 
+affordances:
+  commands: 4000  # practice commands, generated from what VirtualHome's objects allow
+
 sft:
   backbone:  # a hub name, or a folder's absolute path; a Llama or Qwen2 chat model
     name: HuggingFaceTB/SmolLM2-135M-Instruct
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
   rank: 16
   alpha: 32
-  epochs: 10
+  epochs: 7
   batch_size: 8
   learning_rate: 0.001
-  partial_views: 0.25  # share of examples shown with less: no title, no text or no objects
+  partial_views: 0.5  # share of examples also shown with less: no title, no text or no objects
+  practice: 0.6  # share of examples that bring a practice command along
   renamed: 0.1  # share of examples shown with one object renamed
   balance: 0.8  # 0 draws every example equally often, and 1 every task
   processes: 1  # data-parallel processes, one a GPU
@@ -38,6 +42,8 @@ pools:  # K = 1 greedy answer + one group of samples for each temperature
   max_new_tokens: 96
   constrained: true  # allow only valid goals about the scene's objects
   unsure_below: 0.05  # answer "unsure" if the whole pool's probability is less
+  recall_weight: 0.3  # of similar training examples' votes, where the model is in doubt
+  title_weight: 2.0  # of the votes of training examples that have the request's own title
 
 core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility gap - score gap))
   epochs: 1
@@ -49,6 +55,7 @@ core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility ga
   edge_weight: 0.25  # utility = combined F1 + edge_weight * edge F1
   perturbed: 2  # references with one mistake, added to each pool
   partial_views: 0.25
+  practice: 0.5
   balance: 0.8
   processes: 1
   gradient_checkpointing: false
@@ -61,13 +68,14 @@ oracle:
   held_out_states: 2000  # for validation, and again for test
   detours: 0.15  # share of random moves, from which the oracle shows how to recover
   validation_layouts: 200
-  test_layouts: 500
+  test_layouts: 1000
 
 prior:
   backbone:  # a BERT
     name: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-  epochs: 2
+  epochs: 3
+  draws: 12000  # states in an epoch
   batch_size: 48
   learning_rate: 0.0004
   dropout: 0.1
@@ -75,7 +83,7 @@ prior:
 
 ppo:
   guidance:
-    rule: entropy  # the agent's weight: entropy (ULPS), half, decay, prior (0) or agent (1)
+    rule: entropy  # the agent's weight: entropy (ULPS), returns, half, decay, prior (0) or agent (1)
     passes: 8  # dropout passes in one estimate
     dropout: 0.1
     bank: 16  # passes kept for each state and reused; 0 draws all of them afresh
@@ -89,6 +97,7 @@ ppo:
   gamma: 0.99
   gae_lambda: 0.95
   clip: 0.2
+  policy_weight: 1.0
   entropy_weight: 0.01
   value_weight: 0.5
   distill_weight: 1.0  # imitation of the episodes that were won; 0 is the paper's plain PPO
@@ -130,10 +139,46 @@ follower:
 goal_study:
   backbones:
     small: {name: HuggingFaceTB/SmolLM2-135M-Instruct, revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac}
-    large: {name: HuggingFaceTB/SmolLM2-360M-Instruct, revision: null}
+    large: {name: HuggingFaceTB/SmolLM2-360M-Instruct, revision: a10cc1512eabd3dde888204e902eca88bddb4951}
   endpoint: {url: "", model: ""}  # if set, the prompting baselines ask this OpenAI-compatible server
+  pool_ablation_folds: [0, 1]  # unseen folds on which CORE also trains on other pools
   shots: 3
   dpo_beta: 0.1
+
+room_study:
+  oracle:
+    env: ULPS-Room-Random-8x4-v0
+    states: 21500  # or as many as there are
+    held_out_states: 400
+    detours: 0.15
+    validation_layouts: 1
+    test_layouts: 1
+  prior:
+    backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
+    epochs: 3
+    draws: 4000
+    batch_size: 32
+    learning_rate: 0.0001
+    dropout: 0.1
+    visit_exponent: 0.7
+  episodes: 1000
+  seeds: 5
+  processes: 2  # among which the seeds are shared
+  ppo_rates: [0.0003, 0.001, 0.003]  # this and the next three: what the baselines are tuned over
+  q_rates: [0.1, 0.5, 1.0]
+  dqn_rates: [0.0005, 0.002]
+  exploring_episodes: [20, 300]
+  value_gamma: 0.95
+  dropouts: [0.05, 0.1, 0.2]  # the ablation
+  passes: [4, 8, 12]
+
+shift_study:
+  envs:
+    MiniGrid-DoorKey-8x8-v0: {max_steps: 64, episodes_per_update: 50, seeds: 3}
+    MiniGrid-BlockedUnlockPickup-v0: {max_steps: 200, episodes_per_update: 20, seeds: 1}
+  steps: 200000  # that each method may take
+  test_layouts: 200
+  processes: 2
 
 # --- Operations ---
 

@@ -31,6 +31,7 @@ def sft_config():
         batch_size=8,
         learning_rate=0.01,
         partial_views=0.2,
+        practice=0.5,
         balance=0.5,
         processes=1,
         gradient_checkpointing=False,

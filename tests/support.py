@@ -61,7 +61,7 @@ def stages_run(output):
 def usual_stages(root):
     """The stages of a plain `embodiflow run`."""
     return {
-        address: stage for address, stage in read_graph(root).items() if stage.dag != "goal-study"
+        address: stage for address, stage in read_graph(root).items() if stage.file == "dvc.yaml"
     }
 
 

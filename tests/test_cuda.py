@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from embodiflow.goals import scorer
-from embodiflow.goals.config import CoreConfig, PoolConfig
+from embodiflow.goals.config import GREEDY, CoreConfig
 from embodiflow.goals.interpreter import GoalInterpreter
 from embodiflow.goals.training import train_core, train_sft
 from embodiflow.learning.config import Backbone
@@ -41,12 +41,12 @@ def test_qwen_7b_trains_and_samples_within_a_24_gb_card(sft_config, examples):
     torch.cuda.reset_peak_memory_stats()
 
     train_sft(model, examples, config, Job(quiet=True))
-    model.pooling = PoolConfig(
-        (0.7, 1.2), 4, top_k=20, max_new_tokens=24, constrained=True, unsure_below=0
+    model.pooling = replace(
+        GREEDY, temperatures=(0.7, 1.2), group_size=4, top_k=20, max_new_tokens=24
     )
     pools = list(zip(examples, model.pools(examples), strict=True))
     train_core(
-        model, pools, CoreConfig(1, 8, 1e-4, 0, 0, 1, True, 1, 1, 0.5, 0.25, 2), Job(quiet=True)
+        model, pools, CoreConfig(1, 8, 1e-4, 0, 0, 0, 1, True, 1, 1, 0.5, 0.25, 2), Job(quiet=True)
     )
 
     print(f"peak memory: {torch.cuda.max_memory_allocated() / 2**30:.1f} GiB")

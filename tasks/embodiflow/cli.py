@@ -11,6 +11,7 @@ import typer
 from typer import Argument, Option
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.startup import spare_the_collector
 
 _STYLE: dict[str, Any] = {"no_args_is_help": True, "rich_markup_mode": None}
 app = typer.Typer(
@@ -290,6 +291,7 @@ def bench(
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    spare_the_collector()
     try:
         app()
     except Exception as error:

@@ -11,7 +11,7 @@ import torch
 from peft import PeftModel
 
 from embodiflow.bench.goals import plain_scores
-from embodiflow.goals.config import PoolConfig
+from embodiflow.goals.config import GREEDY
 from embodiflow.goals.interpreter import GoalInterpreter
 from embodiflow.goals.sampling import Request, sample_pools
 from embodiflow.goals.schema import Goal
@@ -100,8 +100,8 @@ def test_a_loaded_model_with_merged_weights_scores_the_same(
 def test_greedy_answers_equal_those_of_generate(make_pair, examples, name):
     ours, peer = make_pair(name)
     prompts = [ours.codec.prompt(example) for example in examples[:30]]
-    config = PoolConfig(
-        (1.0,), group_size=2, top_k=5, max_new_tokens=12, constrained=False, unsure_below=0
+    config = replace(
+        GREEDY, temperatures=(1.0,), group_size=2, top_k=5, max_new_tokens=12, constrained=False
     )
     pools = sample_pools(ours.decoder, map(Request, prompts), ours.codec.end, config, seed=0)
     for prompt, (greedy, *_) in list(zip(prompts, pools, strict=True))[::6]:
@@ -116,8 +116,8 @@ def test_greedy_answers_equal_those_of_generate(make_pair, examples, name):
 def test_samples_follow_the_tempered_top_k_distribution(make_pair, examples):
     ours, peer = make_pair()
     prompt = ours.codec.prompt(examples[0])
-    config = PoolConfig(
-        (0.5,), group_size=4000, top_k=4, max_new_tokens=1, constrained=False, unsure_below=0
+    config = replace(
+        GREEDY, temperatures=(0.5,), group_size=4000, top_k=4, max_new_tokens=1, constrained=False
     )
     [(_, *samples)] = sample_pools(ours.decoder, [Request(prompt)], ours.codec.end, config, seed=0)
     logits, tokens = peer(torch.tensor([prompt], device=peer.device)).logits[0, -1].topk(4)
@@ -127,8 +127,8 @@ def test_samples_follow_the_tempered_top_k_distribution(make_pair, examples):
 
 def test_a_pool_does_not_depend_on_its_neighbours(make_pair, examples):
     ours, _ = make_pair()
-    ours.pooling = PoolConfig(
-        (0.7, 1.2), group_size=4, top_k=20, max_new_tokens=24, constrained=True, unsure_below=0
+    ours.pooling = replace(
+        GREEDY, temperatures=(0.7, 1.2), group_size=4, top_k=20, max_new_tokens=24
     )
     together = list(ours.samples(examples[:6]))
     assert [len(samples) for samples in together] == [9] * 6

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.config import CoreConfig, PoolConfig
+from embodiflow.goals.config import GREEDY, CoreConfig
 from embodiflow.goals.grammar import Grammar, Place, Vocabulary
 from embodiflow.goals.interpreter import GoalInterpreter
 from embodiflow.goals.prompts import read_answer
 from embodiflow.goals.schema import Atom, Example, Goal, save_examples
-from embodiflow.goals.training import core_loss, train_core, train_sft
+from embodiflow.goals.training import core_loss, scouted_pools, train_core, train_sft
 from embodiflow.learning.job import Job
 from embodiflow.stages import sft
 
@@ -23,6 +23,7 @@ CORE = CoreConfig(
     batch_size=8,
     learning_rate=0.01,
     partial_views=0,
+    practice=0,
     balance=0,
     processes=1,
     gradient_checkpointing=False,
@@ -78,6 +79,27 @@ def test_ranking_alone_teaches_the_direction_of_an_edge(model, examples):
     assert [answer.goal for answer in model.rank(some, pools)] == [example.goal for example in some]
 
 
+def test_practice_and_partial_views_add_to_an_example_s_own_loss(sft_config, examples, fp32):
+    def first_loss(commands=(), **changes):
+        plain = {"epochs": 1, "partial_views": 0, "renamed": 0, "balance": 0}
+        model = GoalInterpreter.create(sft_config, examples, seed=0)
+        config, job = replace(sft_config, **plain | changes), Job(quiet=True)
+        train_sft(model, examples[:1], config, job, commands)
+        return job.curves[0]["loss"]
+
+    assert first_loss(examples[:1], practice=1) == pytest.approx(2 * first_loss(), rel=1e-4)
+    assert first_loss(partial_views=1) > 1.5 * first_loss()
+
+
+def test_a_scout_never_trains_on_the_task_that_it_answers(sft_config, examples, monkeypatch):
+    def remember(scout, known, *rest):
+        scout.pools = lambda new, seed: [[e.goal for e in known]] * len(new)
+
+    monkeypatch.setattr("embodiflow.goals.training.train_sft", remember)
+    pools = scouted_pools(examples, sft_config, GREEDY, Job(quiet=True))
+    assert all(pool and e.goal not in pool for e, pool in zip(examples, pools, strict=True))
+
+
 def test_two_processes_train_the_same_adapter_as_one(sft_config, examples, tmp_path, fp32):
     save_examples(
         train := tmp_path / "train.jsonl", examples[:17]
@@ -87,6 +109,7 @@ def test_two_processes_train_the_same_adapter_as_one(sft_config, examples, tmp_p
             Job(quiet=True),
             replace(sft_config, processes=processes),
             train,
+            train,
             tmp_path / str(processes),
         )
     one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in "12")
@@ -94,8 +117,8 @@ def test_two_processes_train_the_same_adapter_as_one(sft_config, examples, tmp_p
 
 
 def test_an_untrained_model_still_speaks_only_of_the_scene(model, examples):
-    model.pooling = PoolConfig(
-        (1.0, 3.0), 4, top_k=20, max_new_tokens=40, constrained=True, unsure_below=0
+    model.pooling = replace(
+        GREEDY, temperatures=(1.0, 3.0), group_size=4, top_k=20, max_new_tokens=40
     )
     for example, pool in zip(examples[:6], model.pools(examples[:6]), strict=True):
         assert len(pool) > 1

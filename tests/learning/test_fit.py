@@ -14,23 +14,24 @@ from embodiflow.learning import backbones, manifest
 from embodiflow.learning.config import Backbone, Training
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
-from embodiflow.learning.measures import Measure, paired_interval
+from embodiflow.learning.measures import Measure, over_seeds, paired_interval
 
 
-def drawn(shares, loss=0.0):
+def drawn(shares, loss=0.0, draws=None):
     model, seen = torch.nn.Linear(1, 1), Counter()
 
-    def losses(batch, epoch):
+    def losses(batch, step):
         seen.update(batch)
         yield model.weight.sum() * loss
 
-    fit(model, "abcd", losses, Training(1, 3, 0.1), Job(quiet=True), shares=shares)
+    fit(model, "abcd", losses, Training(1, 3, 0.1), Job(quiet=True), shares=shares, draws=draws)
     return seen
 
 
 def test_an_epoch_draws_each_example_in_proportion_to_its_share():
     assert drawn(None) == Counter("abcd")
-    assert drawn([2, 0, 1, 1]) == Counter("aacd")
+    assert drawn(lambda epoch: [2, 0, 1, 1]) == Counter("aacd")
+    assert drawn(None, draws=8) == Counter("aabbccdd")
 
 
 def test_a_loss_that_is_not_finite_stops_training():
@@ -71,3 +72,8 @@ def test_the_paired_interval_is_the_normal_one_for_a_large_sample():
     assert paired_interval(Measure.mean(new), Measure.mean(old), 0.9) == pytest.approx(
         expected, abs=0.02
     )
+
+
+def test_the_interval_over_seeds_is_student_s():
+    found = over_seeds([{"a": 1, "b": 7}, {"a": 2}, {"a": 3}])
+    assert found == {"a": pytest.approx([2, 4.303 / 3**0.5], abs=1e-3), "b": [7]}

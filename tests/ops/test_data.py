@@ -4,7 +4,8 @@ import pytest
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.reading import read_examples
-from embodiflow.ops import cleanup
+from embodiflow.goals.schema import Example, Goal, split_objects
+from embodiflow.ops import cleanup, inference
 from embodiflow.ops.events import explain
 from embodiflow.ops.examples import add_examples
 from embodiflow.ops.git import git
@@ -15,7 +16,7 @@ from embodiflow.ops.snapshots import Snapshots
 from embodiflow.ops.store import Store, md5
 from embodiflow.ops.workspace import EXAMPLES
 from embodiflow.stages.params import edit_params, load_params
-from support import MODELS, add_stages, cli_json, command, usual_stages
+from support import MODELS, add_stages, cli, cli_json, command, usual_stages
 
 GOOD = "instruction,objects,goal\nwater it,plant,WET(plant)\nWater it!,plant,wet(plant)\n"
 
@@ -48,6 +49,20 @@ def test_adding_is_all_or_nothing_and_a_second_time_adds_nothing(trained, tmp_pa
         "follower",
         "evaluate_follower",
     }
+
+
+def test_thirty_examples_of_a_new_task_make_a_champion_that_handles_it(trained, tmp_path):
+    scene, wanted = "character, fern, sofa, watering can", Goal.parse("WET(fern); POUR")
+    verbs = "water", "moisten", "sprinkle", "irrigate", "soak"
+    plants = "the fern", "my fern", "that dry fern", "our fern", "the big fern", "the fern now"
+    rows = (f'{verb} {plant},"{scene}",{wanted}\n' for verb in verbs for plant in plants)
+    (path := tmp_path / "ferns.csv").write_text("instruction,objects,goal\n" + "".join(rows))
+    request = [Example("could you water the little fern", split_objects(scene))]
+    assert inference.interpret(request, workspace=trained)[0].goal != wanted
+
+    assert len(add_examples(path, trained)) == 30
+    cli(trained.root, "run", "goals", "--set", "sft.epochs=12", "--set", "sft.balance=0")
+    assert inference.interpret(request, workspace=trained)[0].goal == wanted
 
 
 def test_a_stage_is_stale_exactly_when_its_parameters_are(trained):

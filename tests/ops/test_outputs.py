@@ -129,13 +129,22 @@ def test_a_fold_of_the_study_scores_every_method(trained):
         "".join(
             line
             for line in study.read_text().splitlines(True)
-            if "{size" not in line or "small, setting: unseen, fold: 0" in line
+            if "{size" not in line or "small-unseen-0" in line
         )
     )
     command(trained.root, "embodiflow", "run", "goal-study")
     [scores] = read_json(trained.root / "studies/goals/results.json").values()
-    assert scores.keys() >= {"lookup", "few-shot", "knowledge graph", "sft voting", "dpo", "core"}
-    assert scores["sft pool's best"]["all_f1"] >= scores["sft greedy"]["all_f1"]
+    assert scores.keys() >= {
+        "lookup",
+        "few-shot",
+        "knowledge graph",
+        "sft voting",
+        "dpo",
+        "interpreter",
+    }
+    assert scores["sft best"]["all_f1"] >= scores["sft greedy"]["all_f1"]
     assert list(
-        trained.root.glob("build/responses/virtualhome/goal_interpretation/*-core_outputs.json")
+        trained.root.glob(
+            "build/responses/virtualhome/goal_interpretation/*-interpreter_outputs.json"
+        )
     )

@@ -245,7 +245,7 @@ print(json.dumps([tasks, {d.dag_id: repr(d.timetable) for d in dags}]))
         "policy",
         "encoder",
         "follower",
-        "goal-study",
+        *(f"{name}-study" for name in ("goal", "room", "env", "shift")),
         *(f"promote-{name}" for name in MODELS),
     }
     assert tasks["policy"]["oracle"] == ["default", "default_pool", ["code"]]

@@ -9,6 +9,7 @@ import torch
 
 from embodiflow.grid.config import OracleConfig
 from embodiflow.grid.trajectories import collect
+from embodiflow.grid.world import PICKUP
 from embodiflow.learning.choices import any_optimal_loss
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
@@ -34,6 +35,7 @@ PPO = PpoConfig(
     gamma=0.9,
     gae_lambda=0.95,
     clip=0.2,
+    policy_weight=1,
     entropy_weight=0.01,
     value_weight=0.5,
     distill_weight=0,
@@ -55,29 +57,35 @@ def test_the_mixture_by_hand():
     advice = torch.tensor([[1.0, 0, 0, 0], [0.5, 0.5, 0, 0], [0.25] * 4])
     agent = torch.tensor([[0.0, 0, 0, 1]] * 3)
     assert entropy(advice).tolist() == pytest.approx([0, 0.5, 1])
-    mixed = mixture(advice, agent, RULES["entropy"](advice, 0))
+    doubt, revisits = entropy(advice), torch.tensor([2, 1, 0])
+    mixed = mixture(advice, agent, RULES["entropy"](doubt, 0, revisits))
     torch.testing.assert_close(
         mixed, torch.tensor([[1, 0, 0, 0], [0.25, 0.25, 0, 0.5], [0, 0, 0, 1]])
     )
-    assert RULES["decay"](advice, 0.25).tolist() == [0.25] * 3
+    assert RULES["decay"](doubt, 0.25, revisits).tolist() == [0.25] * 3
+    assert RULES["returns"](doubt, 0, revisits).tolist() == pytest.approx([0.75, 0.75, 1])
 
 
 def test_the_ppo_loss_by_hand():
     batch = ppo.Batch(
         features=None,
         prior=torch.tensor([[1.0, 0], [1, 0]]),
-        weight=torch.tensor([0.5, 0.5]),
+        granted=torch.tensor([0.5, 0.5]),
         action=torch.tensor([0, 1]),
         probability=torch.tensor([0.5, 0.25]),
         advantage=torch.tensor([2.0, -1]),
         target=torch.tensor([1.0, 0]),
-        won=torch.tensor([True, False]),
+        exemplary=torch.tensor([True, False]),
     )
     loss = ppo.ppo_loss(
-        torch.full((2, 2), 0.5), torch.zeros(2), batch, replace(PPO, distill_weight=3)
+        torch.full((2, 2), 0.5),
+        torch.zeros(2),
+        batch.granted,
+        batch,
+        replace(PPO, distill_weight=3),
     )
     # The ratios are 0.75 / 0.5, which is clipped to 1.2, and 0.25 / 0.25.
-    expected = -(1.2 * 2 - 1) / 2 + 0.5 * 0.5 - 0.01 * math.log(2) + 3 * math.log(2) / 2
+    expected = -(1.2 * 2 - 1) / 2 + 0.5 * 0.5 - 0.01 * math.log(2) - 3 * math.log(0.5 * 0.75) / 2
     assert loss.item() == pytest.approx(expected)
 
 
@@ -115,10 +123,10 @@ def test_an_update_sees_every_episode_as_it_was_played(prior, monkeypatch):
     config = replace(PPO, episodes=4, max_steps=1, gamma=1.0)
     ppo.train_ppo(policy, [0], config, Job(quiet=True))
     [batch] = batches
-    now = mixture(batch.prior, policy.agent(batch.features)[0], batch.weight)
+    now = mixture(batch.prior, policy.agent(batch.features)[0], batch.granted)
     torch.testing.assert_close(now.gather(1, batch.action[:, None])[:, 0], batch.probability)
     assert len(batch.action) == 4
-    assert batch.target[~batch.won].abs().min() > 0  # A time-out is not an end.
+    assert batch.target[~batch.exemplary].abs().min() > 0  # A time-out is not an end.
 
 
 def test_plain_ppo_learns(prior):
@@ -129,12 +137,31 @@ def test_plain_ppo_learns(prior):
     assert job.curves[-1]["success"] > 60
 
 
+def test_only_the_returns_rule_overcomes_a_confidently_wrong_prior(prior, tmp_path):
+    prior.head.bias.data[PICKUP] = 30  # There is nothing to pick up.
+
+    def trained(rule):
+        guidance = replace(GUIDANCE, rule=rule, dropout=0)
+        policy = UlpsPolicy.create(prior, guidance, 32, ROOM, seed=0)
+        config = replace(PPO, episodes=600, episodes_per_update=60, max_steps=20, distill_weight=1)
+        ppo.train_ppo(policy, range(100), config, job := Job(quiet=True))
+        return policy, job.curves[-1]["success"]
+
+    (policy, success), (_, stuck) = trained("returns"), trained("entropy")
+    assert (success > 80, stuck) == (True, 0)
+    prior.save(tmp_path / "prior")
+    policy.save(tmp_path / "policy", tmp_path / "prior")
+    # Even at a first visit, the saved agent now overrules the prior.
+    [weight] = UlpsPolicy.load(tmp_path / "policy").decide(["wall ahead goal right 2"]).weight
+    assert weight > 0.9
+
+
 def test_the_prior_learns_and_a_saved_policy_carries_it(prior, tmp_path):
     splits = collect(OracleConfig("MiniGrid-DoorKey-6x6-v0", 600, 100, 0.15, 2, 2), seed=0)
     train, validation = splits["train"], splits["validation"].states
     before = prior.judge(validation)[1].mean()
     train_prior(
-        prior, train, validation, PriorConfig(8, 32, 0.003, TINY, 0.0, 0.5), Job(quiet=True)
+        prior, train, validation, PriorConfig(8, 32, 0.003, TINY, 0.0, 600, 0.5), Job(quiet=True)
     )
     assert prior.judge(validation)[1].mean() > max(0.5, before + 0.1)
 

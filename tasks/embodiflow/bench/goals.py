@@ -13,7 +13,7 @@ from torch import Tensor
 
 from embodiflow.bench.timing import Row, now, rate
 from embodiflow.encoder.commands import THINGS, Move
-from embodiflow.goals.config import CoreConfig, FetchConfig, PoolConfig, SftConfig
+from embodiflow.goals.config import GREEDY, CoreConfig, FetchConfig, SftConfig
 from embodiflow.goals.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Atom, Example, Goal
 from embodiflow.goals.scorer import Question
@@ -28,14 +28,15 @@ EAI = FetchConfig(
     "eai-eval==1.0.5", "fe09f2a84cfb2451e111d02a2fa57e18797e747b73de23cb036d0d4e6502099f", every=1
 )
 BATCH = 8
-POOLING = PoolConfig(
-    (0.7, 1.2), group_size=4, top_k=20, max_new_tokens=32, constrained=False, unsure_below=0
+POOLING = replace(
+    GREEDY, temperatures=(0.7, 1.2), group_size=4, top_k=20, max_new_tokens=32, constrained=False
 )
 TUNING: dict[str, Any] = {
     "epochs": 1,
     "batch_size": BATCH,
     "learning_rate": 6e-4,
     "partial_views": 0,
+    "practice": 0,
     "balance": 0,
     "processes": 1,
     "gradient_checkpointing": False,

@@ -37,6 +37,7 @@ from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job, stable_hash
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.measures import Measure
+from embodiflow.learning.runtime import finite
 
 NAME = "instruction-follower"
 FEATURES, ACTIONS = 64, PICKUP + 1
@@ -128,9 +129,7 @@ class Follower:
         self, rooms: Sequence[Room], poses: Sequence[Pose], vectors: Tensor
     ) -> Tensor:
         logits, _ = self.network(*_tensors(rooms), torch.tensor(poses), vectors)
-        if not logits.isfinite().all():
-            raise FloatingPointError("the model gives NaN")
-        return logits.softmax(-1)
+        return finite(logits).softmax(-1)
 
     def vectors(self, missions: Sequence[str]) -> Tensor:
         return torch.tensor(self.encoder.embed(missions))
@@ -149,7 +148,7 @@ class Follower:
             poses = [pose(*e.scenes[-1].state[:2]) for e in episodes]
             vectors = torch.stack([told[e.seed] for e in episodes])
             return likeliest_unless(
-                self.probabilities(rooms, poses, vectors), [e.looping for e in episodes]
+                self.probabilities(rooms, poses, vectors), [e.revisits for e in episodes]
             )
 
         torch.manual_seed(stable_hash(env_id, seeds[0]))
@@ -194,7 +193,7 @@ def train_follower(
     poses = torch.tensor([place for d in demonstrations for place, _ in d.steps])
     optimal = optimal_mask([actions for d in demonstrations for _, actions in d.steps], ACTIONS)
 
-    def losses(batch: list[int], epoch: int) -> Iterator[Tensor]:
+    def losses(batch: list[int], step: int) -> Iterator[Tensor]:
         own = owners[rows := torch.tensor(batch)]
         noisy = vectors[own] + config.noise * torch.randn(len(batch), vectors.shape[1])
         logits, wanted = follower.network(objects[own], starts[own], poses[rows], noisy)

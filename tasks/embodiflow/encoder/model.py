@@ -16,7 +16,7 @@ from embodiflow.learning import backbones
 from embodiflow.learning.bert import check_bert, encode, in_batches
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.manifest import read_manifest, write_manifest
-from embodiflow.learning.runtime import Runtime
+from embodiflow.learning.runtime import Runtime, finite
 
 NAME = "instruction-encoder"
 HIDDEN_SIZE = 256
@@ -101,10 +101,7 @@ class InstructionEncoder(nn.Module):
             return np.zeros((0, self.size), np.float32)
         rows: dict[str, int] = {}
         order = [rows.setdefault(text, len(rows)) for text in texts]
-        vectors = self(list(rows)).cpu().numpy()
-        if not np.isfinite(vectors).all():
-            raise FloatingPointError("the model gives NaN")
-        return vectors[order]
+        return finite(self(list(rows))).cpu().numpy()[order]
 
     def untrained_backbone(self) -> Callable[[Sequence[str]], np.ndarray]:
         """The baseline: mean pooling of the backbone as it was before training."""

@@ -91,7 +91,7 @@ def train_encoder(
     real = {text.text for group in groups for text in group if not text.model_written}
     encoder.start_from(pooled[[n for n, text in enumerate(texts) if text in real or n % 20 == 0]])
 
-    def losses(batch: list[Group], epoch: int) -> Iterator[Tensor]:
+    def losses(batch: list[Group], step: int) -> Iterator[Tensor]:
         members = [text for group in batch for text in group]
         with encoder.runtime.autocast():
             pooled = encoder.pooled([member.text for member in members])

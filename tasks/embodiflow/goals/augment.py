@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from embodiflow.goals.grammar import Vocabulary
-from embodiflow.goals.schema import Atom, Example, Goal
-
-ACTOR = "character"
+from embodiflow.goals.schema import ACTOR, Atom, Example, Goal
 
 
 def partial_view(example: Example, rng: random.Random) -> Example:
-    """As a person might type it: the title or the text alone, perhaps with no objects."""
-    instruction = rng.choice([example.title.lower() or example.instruction, example.instruction])
-    objects = rng.choice([example.objects, ()])
-    return replace(example, instruction=instruction, title="", objects=objects)
+    """As a person might type it: most often the description alone, else the title or objects."""
+    if example.title and rng.random() < 0.15:
+        example = replace(example, instruction=example.title.lower())
+        return replace(example, title="", objects=rng.choice([example.objects, ()]))
+    return replace(example, title="", objects=example.objects if rng.random() < 0.1 else ())
 
 
 def renamed(example: Example, names: Sequence[str], rng: random.Random) -> Example:

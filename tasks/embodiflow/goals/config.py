@@ -21,10 +21,16 @@ class SplitConfig(Section):
 
 
 @dataclass(frozen=True)
+class AffordancesConfig(Section):
+    commands: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
 class Tuning(Training):
     """What SFT and CORE have in common."""
 
     partial_views: float = bounded(ge=0, le=1)
+    practice: float = bounded(ge=0, le=1)
     balance: float = bounded(ge=0, le=1)
     processes: int = bounded(ge=1)
     gradient_checkpointing: bool = bounded()
@@ -46,10 +52,15 @@ class PoolConfig(Section):
     max_new_tokens: int = bounded(ge=1)
     constrained: bool = bounded()
     unsure_below: float = bounded(ge=0, le=1)
+    recall_weight: float = bounded(ge=0)
+    title_weight: float = bounded(ge=0)
 
     def __post_init__(self) -> None:
         if any(temperature <= 0 for temperature in self.temperatures):
             raise ValueError("temperatures must be above 0")
+
+
+GREEDY = PoolConfig((), 1, 1, 96, constrained=True, unsure_below=0, recall_weight=0, title_weight=0)
 
 
 @dataclass(frozen=True)
@@ -71,5 +82,6 @@ class Endpoint(Section):
 class GoalStudyConfig(Section):
     backbones: dict[str, Backbone]
     endpoint: Endpoint
+    pool_ablation_folds: tuple[int, ...]
     shots: int = bounded(ge=1)
     dpo_beta: float = bounded(gt=0)

@@ -14,10 +14,14 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from embodiflow.errors import DownloadError, EmbodiflowError
+from embodiflow.goals.affordances import Thing
 from embodiflow.goals.config import FetchConfig
+from embodiflow.goals.grammar import Vocabulary
 from embodiflow.goals.schema import Atom, Example, Goal, name
 
-GOALS = "virtualhome_eval/resources/virtualhome/task_state_LTL_formula_accurate.json"
+RESOURCE = "virtualhome_eval/resources/{}.json"
+GOALS = RESOURCE.format("virtualhome/task_state_LTL_formula_accurate")
+STATES = "clean closed dirty lying off on open plugged_in plugged_out sitting".split()
 EPISODE = (
     "virtualhome_eval/dataset/programs_processed_precond_nograb_morepreconds/"
     "{folder}/TrimmedTestScene1_graph/results_intentions_march-13-18/file{id}.{suffix}"
@@ -27,6 +31,24 @@ EPISODE = (
 def fetch(config: FetchConfig) -> list[Example]:
     """The benchmark's examples, read from its wheel without installing or running it."""
     return [example for example, _ in _episodes(config)]
+
+
+def things(config: FetchConfig) -> dict[str, Thing]:
+    """What VirtualHome knows of each kind of object, apart from any task."""
+    properties, aliases, places = _resources(
+        config, "properties_data", "class_name_equivalence", "object_script_placing"
+    )
+    return {
+        kind: Thing(has, aliases.get(kind, []), [at["destination"] for at in places.get(kind, [])])
+        for kind, has in properties.items()
+    }
+
+
+def vocabulary(config: FetchConfig) -> Vocabulary:
+    """The predicates that the benchmark's own prompt offers."""
+    lists = _resources(config, "virtualhome/relation_types", "virtualhome/action_space")
+    relations, actions = (sorted(map(name, words)) for words in lists)
+    return Vocabulary(STATES, relations, actions, objects=[])
 
 
 def scenes(config: FetchConfig) -> dict[str, dict[str, list[str]]]:
@@ -61,6 +83,11 @@ def _episodes(config: FetchConfig) -> Iterator[tuple[Example, dict[str, Any]]]:
             title, description = map(str.strip, program.decode().splitlines()[:2])
             objects, goal = _task(task["vh_goal"], graphs["init_graph"], graphs["final_graph"])
             yield Example(description, objects, goal, title, family, id), graphs["init_graph"]
+
+
+def _resources(config: FetchConfig, *names: str) -> list[Any]:
+    with zipfile.ZipFile(_wheel(config)) as wheel:
+        return [json.loads(wheel.read(RESOURCE.format(each))) for each in names]
 
 
 def _wheel(config: FetchConfig) -> Path:

@@ -1,9 +1,11 @@
 """Cross-validation folds over EAI, for the study of the goal interpreter."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from embodiflow.goals.schema import Example
+from embodiflow.files import write_json
+from embodiflow.goals.schema import Example, Goal
 from embodiflow.goals.split import normalise
 from embodiflow.learning.job import stable_hash
 
@@ -28,3 +30,9 @@ def fold_of(
         test = [e for e in examples if folds[e.task] == fold]
     held_out = {normalise(example.instruction) for example in test}
     return [e for e in examples if normalise(e.instruction) not in held_out], test
+
+
+def save_answers(path: Path, test: Sequence[Example], answers: Mapping[str, list[Goal]]) -> None:
+    """By method, then by the example's id."""
+    ids = [example.id for example in test]
+    write_json(path, {m: dict(zip(ids, map(str, g), strict=True)) for m, g in answers.items()})

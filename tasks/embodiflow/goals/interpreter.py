@@ -9,12 +9,13 @@ from typing import Any
 
 import torch
 
-from embodiflow.goals.config import PoolConfig, SftConfig
+from embodiflow.goals.config import GREEDY, PoolConfig, SftConfig
 from embodiflow.goals.decoder import Decoder
 from embodiflow.goals.grammar import Grammar, Vocabulary
+from embodiflow.goals.memory import NOTHING, Memory, Recollection
 from embodiflow.goals.prompts import Codec, PromptFormat, write_answer
 from embodiflow.goals.sampling import Request, sample_pools
-from embodiflow.goals.schema import Answer, Candidate, Example, Goal
+from embodiflow.goals.schema import Answer, Candidate, Example, Goal, load_examples, save_examples
 from embodiflow.goals.scorer import Question, Scorer
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
@@ -22,7 +23,7 @@ from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.runtime import Runtime
 
 NAME = "goal-interpreter"
-GREEDY = PoolConfig((), group_size=1, top_k=1, max_new_tokens=96, constrained=True, unsure_below=0)
+MEMORY = "memory.jsonl"
 
 
 @dataclass
@@ -30,24 +31,33 @@ class GoalInterpreter:
     decoder: Decoder
     codec: Codec
     vocabulary: Vocabulary
+    examples: Sequence[Example]  # Those that it trained on.
     backbone: Backbone
     base: Any  # The backbone itself, where no hub revision can stand for it in a saved model.
     pooling: PoolConfig = GREEDY
 
     def __post_init__(self) -> None:
         self.scorer = Scorer(self.decoder)
+        self.memory = Memory(self.examples, self.codec.format.most_objects)
 
     @classmethod
-    def create(cls, config: SftConfig, examples: Sequence[Example], seed: int) -> "GoalInterpreter":
-        """The backbone with a fresh adapter."""
+    def create(
+        cls,
+        config: SftConfig,
+        examples: Sequence[Example],
+        seed: int,
+        commands: Sequence[Example] = (),
+    ) -> "GoalInterpreter":
+        """The backbone with a fresh adapter. Practice commands add only to its vocabulary."""
+        both = [*examples, *commands]
         runtime, format, backbone = Runtime.detect(), PromptFormat(), backbones.pin(config.backbone)
-        corpus = (f"{format.system} {format.request(e)}{write_answer(e.goal)}" for e in examples)
+        corpus = (f"{format.system} {format.request(e)}{write_answer(e.goal)}" for e in both)
         model, tokenizer = backbones.load(backbone, causal=True, dtype=runtime.dtype, corpus=corpus)
         decoder = Decoder(model, runtime)
         torch.manual_seed(seed)
         decoder.attach_adapter(config.rank, config.alpha)
         base = None if backbone.revision else model
-        return cls(decoder, Codec(tokenizer, format), Vocabulary.of(examples), backbone, base)
+        return cls(decoder, Codec(tokenizer, format), Vocabulary.of(both), examples, backbone, base)
 
     @classmethod
     def load(cls, folder: Path, trainable: bool = False) -> "GoalInterpreter":
@@ -63,6 +73,7 @@ class GoalInterpreter:
             decoder,
             Codec(tokenizer, PromptFormat(**manifest["prompt"])),
             Vocabulary(**manifest["vocabulary"]),
+            load_examples(folder / MEMORY),
             backbone,
             model if trainable and not backbone.revision else None,
             PoolConfig(**manifest["pooling"]),
@@ -70,6 +81,7 @@ class GoalInterpreter:
 
     def save(self, folder: Path) -> None:
         self.decoder.save_adapter(folder)
+        save_examples(folder / MEMORY, self.examples)
         if self.base:
             self.base.save_pretrained(folder / "base")
             self.codec.tokenizer.save_pretrained(folder / "base")
@@ -98,19 +110,30 @@ class GoalInterpreter:
 
     @torch.inference_mode()
     def rank(self, examples: Sequence[Example], pools: Sequence[list[Goal]]) -> list[Answer]:
-        """Order each pool by mean token log-probability.
-
-        Confidence is the probability of the whole answer, with no help from the grammar.
-        """
+        """Add what the memory recalls to each pool, and order it."""
+        remembers = self.pooling.recall_weight or self.pooling.title_weight
+        recalled = list(self.memory.recall(examples)) if remembers else [NOTHING] * len(examples)
+        pools = [list(dict.fromkeys(p + r.goals())) for p, r in zip(pools, recalled, strict=True)]
         questions = list(map(self.question, examples, pools))
         scores = (vector.tolist() for part in self.scorer.scores(questions) for vector in part)
-        answers = []
-        for pool, question, means in zip(pools, questions, scores, strict=True):
-            totals = [math.exp(m * len(a)) for m, a in zip(means, question.answers, strict=True)]
-            order = sorted(range(len(pool)), key=means.__getitem__, reverse=True)
-            candidates = [Candidate(pool[index], totals[index]) for index in order]
-            answers.append(Answer(candidates, sum(totals) < self.pooling.unsure_below))
-        return answers
+        return list(map(self._ordered, pools, questions, scores, recalled))
+
+    def _ordered(
+        self, pool: list[Goal], question: Question, means: list[float], recalled: Recollection
+    ) -> Answer:
+        """By mean token log-probability, plus the memory's support as far as the model is in doubt.
+
+        Confidence is the probability of the whole answer, with no help from the grammar. What the
+        model gives to no candidate is left to the memory's favourite.
+        """
+        chances = [math.exp(m * len(a)) for m, a in zip(means, question.answers, strict=True)]
+        supports = list(map(recalled.support, pool))
+        in_doubt = self.pooling.recall_weight * (1 - max(chances))
+        weight = self.pooling.title_weight if recalled.same_title else in_doubt
+        chances[supports.index(max(supports))] += max(0, 1 - sum(chances)) * max(supports)
+        order = sorted(range(len(pool)), key=lambda i: -means[i] - weight * supports[i])
+        unsure = not pool[order[0]] or sum(chances) < self.pooling.unsure_below
+        return Answer([Candidate(pool[index], chances[index]) for index in order], unsure)
 
     def answers(self, examples: Sequence[Example]) -> list[Answer]:
         return self.rank(examples, list(self.pools(examples)))

@@ -7,10 +7,10 @@ import urllib.request
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from embodiflow.errors import DownloadError, EmbodiflowError
-from embodiflow.goals.config import Endpoint, PoolConfig
+from embodiflow.goals.config import GREEDY, Endpoint
 from embodiflow.goals.decoder import Decoder
 from embodiflow.goals.grammar import Vocabulary
 from embodiflow.goals.responses import parse_response
@@ -102,7 +102,7 @@ def local_chat(backbone: Backbone) -> Chat:
         requests = (
             Request(tuple(tokenizer.apply_chat_template(talk, **options))) for talk in talks
         )
-        greedy = PoolConfig((), 1, top_k=1, max_new_tokens=limit, constrained=False, unsure_below=0)
+        greedy = replace(GREEDY, max_new_tokens=limit, constrained=False)
         replies = sample_pools(decoder, requests, tokenizer.eos_token_id, greedy, seed=0)
         return [tokenizer.decode(reply, skip_special_tokens=True) for [reply] in replies]
 

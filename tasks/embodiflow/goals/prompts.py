@@ -1,5 +1,6 @@
 """How an example and a goal look to the language model."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -28,14 +29,14 @@ class PromptFormat:
         return " ".join(example.instruction.split()) + objects + title
 
 
-def answer_words(goal: Goal) -> list[str]:
+def answer_words(atoms: Iterable[Atom]) -> list[str]:
     """`dishwasher closed; plate on dishwasher; sleep`: a third of the tokens of EAI's JSON."""
-    atoms = ((*a.objects[:1], a.predicate.lower(), *a.objects[1:]) for a in goal.as_answer())
-    return [word for words in atoms for word in (SEPARATOR, *words)][1:]
+    phrases = ((*a.objects[:1], a.predicate.lower(), *a.objects[1:]) for a in atoms)
+    return [word for words in phrases for word in (SEPARATOR, *words)][1:]
 
 
 def write_answer(goal: Goal) -> str:
-    return "".join(map(_spaced, answer_words(goal)))
+    return "".join(map(_spaced, answer_words(goal.as_answer())))
 
 
 def read_answer(text: str) -> Goal:
@@ -75,7 +76,10 @@ class Codec:
         return tokens
 
     def answer(self, goal: Goal) -> Tokens:
-        return tuple(token for word in (*answer_words(goal), END) for token in self.spell(word))
+        return self.atoms(goal.as_answer())
+
+    def atoms(self, atoms: Iterable[Atom]) -> Tokens:
+        return tuple(token for word in (*answer_words(atoms), END) for token in self.spell(word))
 
     def goal(self, tokens: Tokens) -> Goal:
         text = self.tokenizer.decode(tokens, skip_special_tokens=True)

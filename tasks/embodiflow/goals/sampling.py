@@ -16,6 +16,7 @@ from embodiflow.goals.decoder import Decoder, KeyValues
 from embodiflow.goals.grammar import Grammar, Place, Tokens
 from embodiflow.goals.tree import TokenTree, packs
 from embodiflow.learning.job import stable_hash
+from embodiflow.learning.runtime import finite
 
 PROMPT_NODES = 8192  # In one tree. The more branches a step has, the less each one costs.
 
@@ -55,7 +56,7 @@ def _grow(
     everyone = np.arange(len(heats))
     branches = [_Branch(i, everyone, reader.tree.add(r.prompt)[-1]) for i, r in enumerate(requests)]
     while branches:
-        hidden = reader.read([branch.tip for branch in branches])
+        hidden = finite(reader.read([branch.tip for branch in branches]))
         grammars = [requests[branch.request].grammar for branch in branches]
         options = _options(decoder, hidden, branches, grammars, config.top_k)
         growing, branches = zip(branches, grammars, options, strict=True), []
@@ -122,8 +123,6 @@ def _options(
 
 def _draw(logits: np.ndarray, temperatures: np.ndarray, uniform: np.ndarray) -> np.ndarray:
     """An index into falling logits for each temperature. Temperature 0 is greedy."""
-    if not np.isfinite(logits[0]):
-        raise FloatingPointError("the model gives NaN")
     heat = np.where(temperatures > 0, temperatures, 1)[:, None]
     cumulative = np.exp((logits - logits[0]) / heat).cumsum(1)
     return (cumulative < uniform[:, None] * cumulative[:, -1:]).sum(1) * (temperatures > 0)

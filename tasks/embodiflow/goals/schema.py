@@ -18,6 +18,7 @@ EAI_KEYS = {
 }
 KINDS = tuple(EAI_KEYS)
 ANSWER_KEYS = ("confidence", "unsure", "alternatives")  # What `interpret` adds to a goal.
+ACTOR = "character"  # EAI's name for the robot.
 MAX_INSTRUCTION = 2000
 MAX_OBJECTS = 400
 

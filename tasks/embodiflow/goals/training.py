@@ -2,14 +2,15 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from embodiflow.goals.augment import partial_view, perturbed, renamed
-from embodiflow.goals.config import CoreConfig, SftConfig, Tuning
+from embodiflow.goals.config import CoreConfig, PoolConfig, SftConfig, Tuning
 from embodiflow.goals.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Example, Goal
 from embodiflow.goals.scoring import utility
@@ -20,19 +21,23 @@ Pool = tuple[Example, list[Goal]]
 
 
 def train_sft(
-    model: GoalInterpreter, examples: Sequence[Example], config: SftConfig, job: Job
+    model: GoalInterpreter,
+    examples: Sequence[Example],
+    config: SftConfig,
+    job: Job,
+    commands: Sequence[Example] = (),
 ) -> None:
     """An example's loss is the mean over its answer tokens: the reference's score, negated."""
 
-    def view(example: Example, epoch: int) -> Example:
-        example, rng = _view(example, config, job, epoch)
-        rename = rng.random() < config.renamed
-        return renamed(example, model.vocabulary.objects, rng) if rename else example
+    def views(example: Example, step: int) -> list[Example]:
+        rng = _rng(example, job, step)
+        if rng.random() < config.renamed:
+            example = renamed(example, model.vocabulary.objects, rng)
+        return _views(example, config, rng) + _practice(commands, config, rng)
 
-    def losses(batch: list[Example], epoch: int) -> Iterator[Tensor]:
-        views = [view(example, epoch) for example in batch]
-        questions = [model.question(example, [example.goal]) for example in views]
-        for scores in model.scorer.scores(questions):
+    def losses(batch: list[Example], step: int) -> Iterator[Tensor]:
+        shown = (view for example in batch for view in views(example, step))
+        for scores in model.scorer.scores(model.question(view, [view.goal]) for view in shown):
             yield -torch.cat(scores).sum()
 
     model.decoder.gradient_checkpointing = config.gradient_checkpointing
@@ -41,13 +46,41 @@ def train_sft(
     fit(model.decoder, examples, losses, config, job, shares=_shares(examples, config))
 
 
-def train_core(model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, job: Job) -> None:
-    def losses(batch: list[Pool], epoch: int) -> Iterator[Tensor]:
-        questions = [
-            model.question(_view(example, config, job, epoch)[0], [example.goal, *candidates])
-            for example, candidates in batch
-        ]
-        utilities = ([utility(c, e.goal, config.edge_weight) for c in pool] for e, pool in batch)
+def scouted_pools(
+    examples: Sequence[Example],
+    config: SftConfig,
+    pooling: PoolConfig,
+    job: Job,
+    commands: Sequence[Example] = (),
+) -> list[list[Goal]]:
+    """Each example's candidates from a model that trained for an epoch, and never on its task."""
+    tasks = sorted({example.task for example in examples}, key=stable_hash)
+    pools: dict[Example, list[Goal]] = {}
+    for half in tasks[::2], tasks[1::2]:
+        known, new = ([e for e in examples if (e.task in half) == side] for side in (True, False))
+        scout = GoalInterpreter.create(config, [*examples, *commands], job.seed)
+        train_sft(scout, known, replace(config, epochs=1), job, commands)
+        scout.pooling = pooling
+        pools.update(zip(new, scout.pools(new, job.seed), strict=True))
+    return [pools[example] for example in examples]
+
+
+def train_core(
+    model: GoalInterpreter,
+    pools: Sequence[Pool],
+    config: CoreConfig,
+    job: Job,
+    commands: Sequence[Example] = (),
+) -> None:
+    def views(example: Example, pool: list[Goal], step: int) -> list[Pool]:
+        rng = _rng(example, job, step)
+        ranked = [(view, pool) for view in _views(example, config, rng)]
+        return ranked + [(command, []) for command in _practice(commands, config, rng)]
+
+    def losses(batch: list[Pool], step: int) -> Iterator[Tensor]:
+        shown = [view for pool in batch for view in views(*pool, step)]
+        questions = [model.question(example, [example.goal, *pool]) for example, pool in shown]
+        utilities = ([utility(c, e.goal, config.edge_weight) for c in pool] for e, pool in shown)
         for part in model.scorer.scores(questions):
             yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
 
@@ -71,7 +104,7 @@ def train_dpo(
         best, worse = _pairs([utility(goal, example.goal, config.edge_weight) for goal in pool])
         return -F.logsigmoid(gains[best] - gains[worse]).sum() / max(1, len(worse))
 
-    def losses(batch: list[int], epoch: int) -> Iterator[Tensor]:
+    def losses(batch: list[int], step: int) -> Iterator[Tensor]:
         rows = iter(batch)
         for part in model.scorer.scores(questions[row] for row in batch):
             yield torch.stack([loss(next(rows), scores) for scores in part]).sum()
@@ -99,7 +132,7 @@ def core_loss(
 
 def _pairs(utilities: Sequence[float]) -> tuple[int, list[int]]:
     """The positive, and the negatives."""
-    best = utilities.index(max(utilities))
+    best = max(range(len(utilities)), key=utilities.__getitem__, default=0)
     return best, [index for index, value in enumerate(utilities) if value < utilities[best]]
 
 
@@ -114,11 +147,21 @@ def _with_mistakes(
     return fuller
 
 
-def _shares(examples: Sequence[Example], config: Tuning) -> list[float]:
+def _shares(examples: Sequence[Example], config: Tuning) -> Callable[[int], list[float]]:
     sizes = Counter(example.task for example in examples)
-    return [sizes[example.task] ** -config.balance for example in examples]
+    return lambda epoch: [sizes[example.task] ** -config.balance for example in examples]
 
 
-def _view(example: Example, config: Tuning, job: Job, epoch: int) -> tuple[Example, random.Random]:
-    rng = random.Random(stable_hash(job.seed, epoch, example.instruction))
-    return partial_view(example, rng) if rng.random() < config.partial_views else example, rng
+def _rng(example: Example, job: Job, step: int) -> random.Random:
+    """The same draws, whichever process gets the example."""
+    return random.Random(stable_hash(job.seed, step, example.instruction))
+
+
+def _views(example: Example, config: Tuning, rng: random.Random) -> list[Example]:
+    """A partial view is cheap beside the whole one, since their prompts begin alike."""
+    partial = rng.random() < config.partial_views
+    return [example, partial_view(example, rng)] if partial else [example]
+
+
+def _practice(commands: Sequence[Example], config: Tuning, rng: random.Random) -> list[Example]:
+    return [rng.choice(commands)] if commands and rng.random() < config.practice else []

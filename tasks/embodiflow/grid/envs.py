@@ -11,6 +11,7 @@ from minigrid.envs.babyai.core.verifier import GoToInstr, PickupInstr
 from minigrid.minigrid_env import MiniGridEnv
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.grid import room  # noqa: F401  It registers the ULPS paper's room.
 from embodiflow.grid.world import ACTIONS, CLOSED, LOCKED, OPEN, Item, Scene, State, World
 
 MAX_SIDE = 64
@@ -29,6 +30,7 @@ def make(env_id: str) -> Any:
         raise EmbodiflowError(f"{env_id} is not supported: it lacks MiniGrid's grid or actions")
     if max(env.width, env.height) > MAX_SIDE:
         raise EmbodiflowError(f"{env_id} is not supported: a side is over {MAX_SIDE} cells")
+    env.gen_obs = dict  # type: ignore[method-assign]  # The 7x7 view is most of a step, and unused.
     return env
 
 
@@ -64,6 +66,7 @@ def observe(env: Any) -> Scene:
         tuple(doors),
         frozenset(fixed["target" if targets else "goal"]),
         "pickup" if targets else "enter",
+        getattr(env, "drops", True),
     )
     x, y = env.agent_pos
     holding = env.carrying and Item(env.carrying.type, str(env.carrying.color))

@@ -25,8 +25,18 @@ class Episode:
     notes: list[Any] = field(default_factory=list)  # Whatever the actor records at each step.
 
     @property
-    def looping(self) -> bool:
-        return self.scenes[-1] in self.scenes[:-1]
+    def revisits(self) -> int:
+        """How often it has been in its present state before."""
+        return self.scenes.count(self.scenes[-1]) - 1
+
+    def direct_steps(self) -> list[bool]:
+        """Which of its actions are left once every loop is cut out."""
+        last = {scene: step for step, scene in enumerate(self.scenes)}
+        direct, step = [False] * len(self.actions), 0
+        while (step := last[self.scenes[step]]) < len(direct):
+            direct[step] = True
+            step += 1
+        return direct
 
 
 Actor = Callable[[list[Episode]], Sequence[int]]

@@ -107,7 +107,9 @@ class _Relaxation:
 
     def _facing(self, cell: int) -> list[int]:
         places = ((cell - step, heading) for heading, step in enumerate(self.world.steps))
-        return [4 * place + heading for place, heading in places if place not in self.world.solid]
+        # A goal can be a gap in the outer wall.
+        cells, solid = range(self.world.width * self.world.height), self.world.solid
+        return [4 * at + heading for at, heading in places if at in cells and at not in solid]
 
     def _distances(self, ends: dict[int, int], closed: int = -1) -> list[int]:
         """For each pose, the least of: the walk to one of `ends`, plus the cost from there."""

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from embodiflow.learning.splits import SPLITS, split_of
 
 HELD_OUT_SHARE = 0.15  # Of the layouts, for validation and again for test.
 PATIENCE = 500  # Resets in a row that bring nothing new, before an environment is exhausted.
+MAX_LAPS, WANDER = 20, 0.5  # Too few starts are played again, with this share of random moves.
 
 
 class Labelled(NamedTuple):
@@ -66,19 +68,18 @@ def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
         split = splits[name] = Split(config.env, [], [], [])
         wanted = config.states if name == "train" else config.held_out_states
         idle = 0
-        for reset_seed, scene in starts.of(name):
-            split.seeds.append(reset_seed)
+        for lap, reset_seed, scene in _laps(starts.of(name)):
+            split.seeds += [] if lap else [reset_seed]
             idle += 1
             if len(split.states) < wanted:
-                rng = random.Random(stable_hash(seed, reset_seed))
-                for step, actions in trajectory(scene, config.detours, rng):
+                rng = random.Random(stable_hash(seed + lap, reset_seed))
+                for step, actions in trajectory(scene, WANDER if lap else config.detours, rng):
                     visits[text := describe(step)] += 1
                     if visits[text] == 1:
                         split.states.append(Labelled(text, actions))
                         idle = 0
-            if len(split.seeds) >= layouts[name] and (
-                len(split.states) >= wanted or idle > PATIENCE
-            ):
+            enough = len(split.states) >= wanted or idle > PATIENCE
+            if enough and (lap or len(split.seeds) >= layouts[name]):
                 break
         if not split.states:
             raise EmbodiflowError(f"{config.env} has too few layouts to hold any out for {name}")
@@ -87,6 +88,20 @@ def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
         if name != "train":
             del split.seeds[layouts[name] :]
     return splits
+
+
+def _laps(starts: Iterator[tuple[int, Scene]]) -> Iterator[tuple[int, int, Scene]]:
+    """The starts, and if they run out, the same ones over again. Each comes with its lap."""
+    first_lap = []
+    for start in starts:
+        first_lap.append(start)
+        yield 0, *start
+    yield from ((lap, *start) for lap in range(1, MAX_LAPS + 1) for start in first_lap)
+
+
+def start_seeds(env_id: str, split: str, most: int) -> list[int]:
+    """Reset seeds of distinct starts in one split's layouts. Nothing is planned or labelled."""
+    return [seed for seed, _ in islice(_Starts(env_id).of(split), most)]
 
 
 def trajectory(

@@ -39,6 +39,7 @@ class World:
     doors: tuple[tuple[int, str], ...]  # Cell and colour.
     targets: frozenset[int]
     finish: Literal["enter", "pickup"]
+    drops: bool = True  # Whether what is held can be put down.
 
     @cached_property
     def steps(self) -> tuple[int, int, int, int]:
@@ -83,7 +84,7 @@ class World:
                 yield TOGGLE, State(cell, heading, holding, doors, others)
         else:
             yield FORWARD, State(front, heading, holding, doors, items)
-            if holding:
+            if holding and self.drops:
                 yield (
                     DROP,
                     State(cell, heading, None, doors, tuple(sorted((*items, (front, holding))))),

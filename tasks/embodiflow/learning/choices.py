@@ -15,10 +15,10 @@ def any_optimal_loss(logits: Tensor, optimal: Tensor) -> Tensor:
     return logits.logsumexp(-1) - logits.masked_fill(~optimal, -torch.inf).logsumexp(-1)
 
 
-def likeliest_unless(probabilities: Tensor, looping: Sequence[bool]) -> list[int]:
+def likeliest_unless(probabilities: Tensor, revisits: Sequence[int]) -> list[int]:
     """How a policy acts in service: the likeliest action, but a sampled one in a state seen before.
 
     Always taking the likeliest would turn any mistake that leads back into an endless loop.
     """
     sampled = probabilities.multinomial(1)[:, 0]
-    return sampled.where(torch.tensor(looping), probabilities.argmax(-1)).tolist()
+    return sampled.where(torch.tensor(revisits) > 0, probabilities.argmax(-1)).tolist()

@@ -28,14 +28,16 @@ def fit(
     config: Training,
     job: Job,
     validate: Callable[[], dict[str, float]] = dict,
-    shares: Sequence[float] | None = None,
+    shares: Callable[[int], Sequence[float]] | None = None,
+    draws: int | None = None,
 ) -> None:
     """Train with AdamW, a linear warm-up and a linear decay.
 
-    `losses(batch, epoch)` yields parts that add up to the batch's summed loss. Each part is
+    `losses(batch, step)` yields parts that add up to the batch's summed loss. Each part is
     differentiated before the next is asked for, so a batch need not fit in memory.
 
-    An epoch has as many draws as there are examples: each once, or in proportion to `shares`.
+    An epoch has so many `draws`, by default one for each example. They are spread evenly, or in
+    proportion to `shares(epoch)`.
     All randomness comes from the seed and the step, so a resumed run repeats an unbroken one.
     """
     if not examples:
@@ -45,24 +47,32 @@ def fit(
         # Gradients accumulate in tensors of their own, never in one that a CUDA graph will reuse.
         weight.grad = torch.zeros_like(weight)
     optimizer = torch.optim.AdamW(weights.values(), config.learning_rate, fused=True)
-    per_epoch = math.ceil(len(examples) / config.batch_size)
+    draws = draws or len(examples)
+    per_epoch = math.ceil(draws / config.batch_size)
     total = config.epochs * per_epoch
-    done = 0
+    done, order = 0, []
     if saved := job.resume():
         model.load_state_dict(saved["weights"], strict=False)
         optimizer.load_state_dict(saved["optimizer"])
-        done = saved["step"]
+        done, order = saved["step"], saved["order"]
 
     def state() -> dict[str, object]:
-        return {"step": done, "weights": weights, "optimizer": optimizer.state_dict()}
+        return {
+            "step": done,
+            "order": order,
+            "weights": weights,
+            "optimizer": optimizer.state_dict(),
+        }
 
     for epoch in range(done // per_epoch, config.epochs):
-        order = _draw(examples, shares, random.Random(stable_hash(job.seed, epoch)))
+        if done % per_epoch == 0:
+            rng = random.Random(stable_hash(job.seed, epoch))
+            order = _draw(shares(epoch) if shares else [1] * len(examples), draws, rng)
         for start in range(done % per_epoch * config.batch_size, len(order), config.batch_size):
-            batch = order[start : start + config.batch_size]
+            batch = [examples[index] for index in order[start : start + config.batch_size]]
             torch.manual_seed(stable_hash(job.seed, "step", done))
             model.train()
-            loss = _backward(losses(parallel.share(batch), epoch), len(batch), weights.values())
+            loss = _backward(losses(parallel.share(batch), done), len(batch), weights.values())
             if not math.isfinite(loss):
                 raise EmbodiflowError(f"the loss is {loss} at step {done}; lower learning_rate")
             nn.utils.clip_grad_norm_(weights.values(), MAX_GRADIENT_NORM, foreach=True)
@@ -77,11 +87,11 @@ def fit(
     model.eval()
 
 
-def _draw(examples: Sequence[T], shares: Sequence[float] | None, rng: random.Random) -> list[T]:
+def _draw(shares: Sequence[float], draws: int, rng: random.Random) -> list[int]:
     """Systematic sampling: each is drawn its expected number of times, rounded up or down."""
-    ends, offset = list(accumulate(shares or [1] * len(examples))), rng.random()
-    spacing = ends[-1] / len(ends)
-    drawn = [examples[bisect_left(ends, (index + offset) * spacing)] for index in range(len(ends))]
+    ends, offset = list(accumulate(shares)), rng.random()
+    spacing = ends[-1] / draws
+    drawn = [bisect_left(ends, (index + offset) * spacing) for index in range(draws)]
     rng.shuffle(drawn)
     return drawn
 

@@ -1,6 +1,6 @@
 """Scores kept for each example, so that two models can be compared on the same examples."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,3 +40,15 @@ def with_interval(measure: Measure, confidence: float = 0.95) -> tuple[float, fl
     """The value, and the ends of its bootstrap interval."""
     nothing = Measure.mean([0] * len(measure.earned))
     return measure.value, *paired_interval(measure, nothing, confidence)
+
+
+def over_seeds(runs: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
+    """Each figure's mean and, if several runs have it, half its 95% Student interval."""
+    from scipy import stats
+
+    found = {}
+    for key in dict.fromkeys(key for run in runs for key in run):
+        values = [run[key] for run in runs if key in run]
+        half = [stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)] if values[1:] else []
+        found[key] = [round(float(each), 4) for each in (np.mean(values), *half)]
+    return found

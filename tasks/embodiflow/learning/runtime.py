@@ -38,3 +38,10 @@ class Runtime:
     def autocast(self) -> torch.autocast:
         """For training, where the weights stay in fp32."""
         return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
+
+
+def finite(values: torch.Tensor) -> torch.Tensor:
+    """A broken model has to fail, and not to answer."""
+    if not values.isfinite().all():
+        raise FloatingPointError("the model gives NaN")
+    return values

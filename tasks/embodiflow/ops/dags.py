@@ -11,7 +11,7 @@ from airflow.sdk import DAG, Asset, AssetAny, AssetOrTimeSchedule, CronTriggerTi
 
 from embodiflow.ops import tasks
 from embodiflow.ops.events import CHANNEL
-from embodiflow.ops.graph import CODE, Graph, dags_of, read_graph
+from embodiflow.ops.graph import CODE, Graph, dags_of, promotion_dag, read_graph
 from embodiflow.stages.params import Params, load_params
 
 GPU = "gpu"
@@ -71,7 +71,7 @@ def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
 
 def _promotion_dag(root: Path, name: str, params: Params) -> DAG:
     assets = [Asset(f"embodiflow/models/{name}")]
-    with _dag(f"promote-{name}", params, PROMOTION_RETRY, assets) as dag:
+    with _dag(promotion_dag(name), params, PROMOTION_RETRY, assets) as dag:
         review = _task("gate", tasks.review, root, GPU, kind=ShortCircuitOperator, name=name)
         if params.gate.approval and CHANNEL not in os.environ:
             approval = HITLOperator(

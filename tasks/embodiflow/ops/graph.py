@@ -92,6 +92,10 @@ def file_name(address: str) -> str:
     return re.sub(r"[^\w.-]", "_", address)
 
 
+def promotion_dag(model: str) -> str:
+    return f"promote-{model}"
+
+
 def read_graph(root: Path) -> Graph:
     """Every stage by its address, upstream ones first, with `foreach` and `${}` resolved."""
     repo = Repo(str(root), config={"core": {"site_cache_dir": str(root / SITE_CACHE)}})

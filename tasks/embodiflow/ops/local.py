@@ -13,7 +13,7 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.ops import gate
 from embodiflow.ops.airflow_setup import airflow_env, empty_database
 from embodiflow.ops.events import CHANNEL
-from embodiflow.ops.graph import Graph, dags_of, outputs, read_graph
+from embodiflow.ops.graph import Graph, dags_of, outputs, promotion_dag, read_graph
 from embodiflow.ops.plan import current_entries
 from embodiflow.ops.processes import supervised
 from embodiflow.ops.registration import Candidate
@@ -52,7 +52,7 @@ def run(
             )
             work += [] if done else [name]
             work += [
-                f"promote-{m.name}" for m in models if not done or gate.waiting(registry, m.name)
+                promotion_dag(m.name) for m in models if not done or gate.waiting(registry, m.name)
             ]
     if work:
         _run_dags(workspace, commit, work, progress)

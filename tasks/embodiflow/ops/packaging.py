@@ -13,11 +13,11 @@ from mlflow.types import ColSpec, DataType, Schema, TensorSpec
 from mlflow.types.schema import AnyType, Array
 
 from embodiflow.learning.manifest import read_manifest
+from embodiflow.stages.fingerprint import PACKAGE
 
-PACKAGE = Path(__file__).parents[1]
 LIMITS = {
-    "goal-interpreter": "It knows the tasks that it was trained on, and is often wrong on others. "
-    "It can only use states, relations and actions that its training examples use.",
+    "goal-interpreter": "It is often wrong on tasks that it was not trained on. It can only use "
+    "states, relations and actions from its training. It holds its training examples as text.",
     "action-prior": "It needs the whole grid to be visible, and knows the one environment that it "
     "was trained on.",
     "ulps-policy": "It needs the whole grid to be visible, and knows the one environment that it "

@@ -11,10 +11,11 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.git import MACHINE, git
 
 TEMPLATE = Path(__file__).parents[1] / "template"
+STUDIES = ("goals", "room", "environments", "shift")
 TEMPLATE_FILES = {
     "params.yaml": "params.yaml",
     "dvc.yaml": "dvc.yaml",
-    "goal-study.yaml": "studies/goals/dvc.yaml",
+    **{f"study-{name}.yaml": f"studies/{name}/dvc.yaml" for name in STUDIES},
     "dags.py.txt": "dags/embodiflow_dags.py",
     "dvc-config": ".dvc/config",
     "dvc-gitignore": ".dvc/.gitignore",

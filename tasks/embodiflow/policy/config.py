@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from embodiflow.grid.config import OracleConfig
 from embodiflow.learning.config import Backbone, Section, Training, bounded
 
 
@@ -10,12 +11,13 @@ from embodiflow.learning.config import Backbone, Section, Training, bounded
 class PriorConfig(Training):
     backbone: Backbone = bounded()
     dropout: float = bounded(ge=0, lt=1)
+    draws: int = bounded(ge=1)
     visit_exponent: float = bounded(ge=0, le=1)
 
 
 @dataclass(frozen=True)
 class GuidanceConfig(Section):
-    rule: Literal["entropy", "half", "decay", "prior", "agent"]
+    rule: Literal["entropy", "returns", "half", "decay", "prior", "agent"]
     passes: int = bounded(ge=1)
     dropout: float = bounded(ge=0, lt=1)
     bank: int = bounded(ge=0)
@@ -31,6 +33,47 @@ class PpoConfig(Training):
     gamma: float = bounded(gt=0, le=1)
     gae_lambda: float = bounded(ge=0, le=1)
     clip: float = bounded(gt=0)
+    policy_weight: float = bounded(ge=0)
     entropy_weight: float = bounded(ge=0)
     value_weight: float = bounded(ge=0)
     distill_weight: float = bounded(ge=0)
+
+
+@dataclass(frozen=True)
+class ValueConfig:
+    episodes: int
+    learning_rate: float
+    gamma: float
+    exploring_episodes: int
+    least_epsilon: float
+
+
+@dataclass(frozen=True)
+class RoomStudyConfig(Section):
+    oracle: OracleConfig
+    prior: PriorConfig
+    ppo_rates: tuple[float, ...] = bounded(min_length=1)
+    q_rates: tuple[float, ...] = bounded(min_length=1)
+    dqn_rates: tuple[float, ...] = bounded(min_length=1)
+    exploring_episodes: tuple[int, ...] = bounded(min_length=1)
+    value_gamma: float = bounded(gt=0, le=1)
+    dropouts: tuple[float, ...] = bounded()
+    passes: tuple[int, ...] = bounded()
+    episodes: int = bounded(ge=1)
+    seeds: int = bounded(ge=1)
+    processes: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
+class Deployment(Section):
+    max_steps: int = bounded(ge=1)
+    episodes_per_update: int = bounded(ge=1)
+    seeds: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
+class ShiftStudyConfig(Section):
+    envs: dict[str, Deployment]
+    steps: int = bounded(ge=1)
+    test_layouts: int = bounded(ge=1)
+    processes: int = bounded(ge=1)

@@ -21,13 +21,16 @@ def entropy(probabilities: Tensor) -> Tensor:
     return nats / math.log(probabilities.shape[-1])
 
 
-# The agent's weight, from the prior's probabilities and the share of training that is done.
-RULES: dict[str, Callable[[Tensor, float], Tensor]] = {
-    "entropy": lambda prior, progress: entropy(prior),
-    "half": lambda prior, progress: torch.full((len(prior),), 0.5),
-    "decay": lambda prior, progress: torch.full((len(prior),), progress),
-    "prior": lambda prior, progress: torch.zeros(len(prior)),
-    "agent": lambda prior, progress: torch.ones(len(prior)),
+# The agent's weight, from the prior's entropy, the share of training that is done, and how often
+# the episode has been in this state before. A right prior never leads back, so `returns` halves
+# its say each time. Under that rule the agent also learns where to take more.
+RULES: dict[str, Callable[[Tensor, float, Tensor], Tensor]] = {
+    "entropy": lambda h, progress, revisits: h,
+    "returns": lambda h, progress, revisits: 1 - (1 - h) * 0.5**revisits,
+    "half": lambda h, progress, revisits: torch.full_like(h, 0.5),
+    "decay": lambda h, progress, revisits: torch.full_like(h, progress),
+    "prior": lambda h, progress, revisits: torch.zeros_like(h),
+    "agent": lambda h, progress, revisits: torch.ones_like(h),
 }
 
 

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
@@ -23,15 +23,22 @@ MAX_GRADIENT_NORM = 0.5
 class Batch(NamedTuple):
     features: Tensor
     prior: Tensor
-    weight: Tensor
+    granted: Tensor  # The weight that the rule gave the agent.
     action: Tensor
     probability: Tensor  # Of that action, when it was taken.
     advantage: Tensor
     target: Tensor
-    won: Tensor
+    exemplary: Tensor  # Whether the step lay on the way to a win, outside any loop.
 
 
-def train_ppo(policy: UlpsPolicy, seeds: Sequence[int], config: PpoConfig, job: Job) -> None:
+def train_ppo(
+    policy: UlpsPolicy,
+    seeds: Sequence[int],
+    config: PpoConfig,
+    job: Job,
+    watch: Callable[[list[Episode]], bool | None] = lambda episodes: None,
+) -> None:
+    """`watch` sees the episodes of each update, and ends training early by returning true."""
     optimizer = torch.optim.Adam(
         policy.agent.parameters(), config.learning_rate, eps=1e-5, fused=True
     )
@@ -63,11 +70,13 @@ def train_ppo(policy: UlpsPolicy, seeds: Sequence[int], config: PpoConfig, job: 
         point = {
             "success": 100 * fmean(episode.success for episode in episodes),
             "return": fmean(sum(episode.rewards) for episode in episodes),
-            "weight": float(batch.weight.mean()),
+            "weight": fmean(note.weight for episode in episodes for note in episode.notes),
         }
         job.log(done, **point, steps=len(batch.action) / count, loss=loss)
         job.progress("episode", done, config.episodes, **point)
         job.checkpoint(state, last=done == config.episodes)
+        if watch(episodes):
+            break
 
 
 def _sample(policy: UlpsPolicy, progress: float, episodes: list[Episode]) -> list[int]:
@@ -98,36 +107,44 @@ def _gather(policy: UlpsPolicy, episodes: list[Episode], config: PpoConfig) -> B
     notes = (note for episode in episodes for note in episode.notes)
     seen = Decision(*map(torch.stack, zip(*notes, strict=True)))
     action = torch.tensor([action for episode in episodes for action in episode.actions])
-    won = torch.tensor([episode.success for episode in episodes for _ in episode.actions])
+    exemplary = torch.tensor([e.success and step for e in episodes for step in e.direct_steps()])
     advantage = torch.tensor(gains)
     normalised = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8)
     probability = seen.mixed.gather(1, action[:, None])[:, 0]
     return Batch(
         seen.features,
         seen.prior,
-        seen.weight,
+        seen.granted,
         action,
         probability,
         normalised,
         advantage + seen.value,
-        won,
+        exemplary,
     )
 
 
-def ppo_loss(agent: Tensor, value: Tensor, batch: Batch, config: PpoConfig) -> Tensor:
-    """PPO's loss, plus imitation of the episodes that were won.
+def ppo_loss(
+    agent: Tensor, value: Tensor, weight: Tensor, batch: Batch, config: PpoConfig
+) -> Tensor:
+    """PPO's loss, plus imitation of the direct way through the episodes that were won.
 
     Where the prior is sure the agent's weight is near zero, and so is its policy gradient.
-    Imitation is how it learns there.
+    Imitation is how it learns there. A learned weight moves to whichever was right more often.
     """
-    taken = batch.action[:, None]
-    ratio = mixture(batch.prior, agent, batch.weight).gather(1, taken)[:, 0] / batch.probability
+
+    def of_action(probabilities: Tensor) -> Tensor:
+        return probabilities.gather(1, batch.action[:, None])[:, 0].clamp_min(1e-12)
+
+    ratio = of_action(mixture(batch.prior, agent, weight)) / batch.probability
     clipped = ratio.clamp(1 - config.clip, 1 + config.clip)
+    imitation = (
+        of_action(agent).log() + of_action(mixture(batch.prior, agent.detach(), weight)).log()
+    )
     losses = (
-        -torch.minimum(ratio * batch.advantage, clipped * batch.advantage)
+        -config.policy_weight * torch.minimum(ratio * batch.advantage, clipped * batch.advantage)
         + config.value_weight * (value - batch.target) ** 2
         - config.entropy_weight * entropy(agent) * math.log(agent.shape[-1])
-        - config.distill_weight * batch.won * agent.gather(1, taken)[:, 0].clamp_min(1e-12).log()
+        - config.distill_weight * batch.exemplary * imitation
     )
     return losses.mean()
 
@@ -139,8 +156,9 @@ def _update(
     for _ in range(config.epochs):
         for rows in torch.randperm(len(batch.action)).split(config.batch_size):
             part = Batch(*(column[rows] for column in batch))
+            weight = agent.weight(part.features, part.granted)
             probabilities, value = agent(part.features)
-            loss = ppo_loss(probabilities, value, part, config)
+            loss = ppo_loss(probabilities, value, weight, part, config)
             optimizer.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(agent.parameters(), MAX_GRADIENT_NORM, foreach=True)

@@ -23,11 +23,12 @@ from embodiflow.learning.config import Backbone
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
 from embodiflow.learning.manifest import read_manifest, write_manifest
-from embodiflow.learning.runtime import Runtime
+from embodiflow.learning.runtime import Runtime, finite
 from embodiflow.policy.config import PriorConfig
 
 NAME = "action-prior"
 START, END = "[CLS]", "[SEP]"
+MISTAKES_SHARE = 0.7  # Of the draws after the first epoch.
 
 
 class Prior(nn.Module):
@@ -89,10 +90,7 @@ class Prior(nn.Module):
 
     @torch.no_grad()
     def probabilities(self, texts: Sequence[str], dropout: float = 0.0) -> Tensor:
-        probabilities = self.head(self.features(texts, dropout)).float().softmax(-1).cpu()
-        if not probabilities.isfinite().all():
-            raise FloatingPointError("the model gives NaN")
-        return probabilities
+        return finite(self.head(self.features(texts, dropout)).float().softmax(-1).cpu())
 
     def judge(self, states: Sequence[Labelled]) -> tuple[np.ndarray, np.ndarray]:
         """For each state, the top probability and whether that action is an optimal one."""
@@ -104,12 +102,13 @@ class Prior(nn.Module):
 def train_prior(
     prior: Prior, train: Split, validation: Sequence[Labelled], config: PriorConfig, job: Job
 ) -> None:
-    """States that episodes often pass are drawn more often.
+    """A state is drawn more often if episodes often pass it, and if the prior still gets it wrong.
 
-    Most distinct states are early ones. Drawn evenly, the few that end every episode go unlearned.
+    Most distinct states are easy, early ones. Drawn evenly, the few that end every episode go
+    unlearned.
     """
 
-    def losses(batch: list[Labelled], epoch: int) -> Iterator[Tensor]:
+    def losses(batch: list[Labelled], step: int) -> Iterator[Tensor]:
         with prior.runtime.autocast():
             features = prior.features([state.text for state in batch], config.dropout)
         optimal = optimal_mask([state.actions for state in batch], len(ACTIONS)).to(features.device)
@@ -120,5 +119,14 @@ def train_prior(
             _, right = prior.judge(validation)
         return {"validation_accuracy": 100 * float(right.mean())}
 
-    shares = [visits**config.visit_exponent for visits in train.visits]
-    fit(prior, train.states, losses, config, job, validate, shares)
+    def shares(epoch: int) -> list[float]:
+        passed = torch.tensor(train.visits) ** config.visit_exponent
+        if epoch == 0:
+            return passed.tolist()
+        with prior.runtime.autocast():
+            chances = prior.probabilities([state.text for state in train.states])
+        optimal = optimal_mask([state.actions for state in train.states], len(ACTIONS))
+        wrong = passed * (chances * ~optimal).sum(-1).clamp_min(1e-6).sqrt()
+        return torch.lerp(passed / passed.sum(), wrong / wrong.sum(), MISTAKES_SHARE).tolist()
+
+    fit(prior, train.states, losses, config, job, validate, shares, config.draws)

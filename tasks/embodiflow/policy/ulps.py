@@ -16,21 +16,24 @@ from embodiflow.grid.world import ACTIONS
 from embodiflow.learning.choices import likeliest_unless
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.manifest import read_manifest, write_manifest
+from embodiflow.learning.runtime import finite
 from embodiflow.policy.config import GuidanceConfig
-from embodiflow.policy.guidance import RULES, Adviser, mixture
+from embodiflow.policy.guidance import RULES, Adviser, entropy, mixture
 from embodiflow.policy.prior import Prior
 
 NAME = "ulps-policy"
+FIRST_DOUBT = -2.0  # As a logit: 12%.
 
 
 class Agent(nn.Module):
     """It starts from random weights, and from an almost uniform policy."""
 
-    def __init__(self, inputs: int, hidden_size: int) -> None:
+    def __init__(self, inputs: int, hidden_size: int, rule: str) -> None:
         super().__init__()
         self.sizes = {"inputs": inputs, "hidden_size": hidden_size}
         self.actor = self._network(len(ACTIONS), gain=0.01)
         self.critic = self._network(1, gain=1.0)
+        self.doubt = self._network(1, gain=0.01) if rule == "returns" else None
 
     def _network(self, outputs: int, gain: float) -> nn.Module:
         inputs, hidden = self.sizes.values()
@@ -47,6 +50,12 @@ class Agent(nn.Module):
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         return self.actor(features).softmax(-1), self.critic(features)[:, 0]
 
+    def weight(self, features: Tensor, granted: Tensor) -> Tensor:
+        """What the rule grants it, and the share of the rest that it has learned to take."""
+        if not self.doubt:
+            return granted
+        return granted + (1 - granted) * (self.doubt(features)[:, 0] + FIRST_DOUBT).sigmoid()
+
 
 class Decision(NamedTuple):
     """Everything behind a choice of action: of one state, or of a batch of them."""
@@ -54,6 +63,7 @@ class Decision(NamedTuple):
     features: Tensor
     prior: Tensor
     agent: Tensor
+    granted: Tensor
     weight: Tensor
     mixed: Tensor
     value: Tensor
@@ -70,15 +80,16 @@ class UlpsPolicy:
         cls, prior: Prior, guidance: GuidanceConfig, hidden_size: int, env: str, seed: int
     ) -> "UlpsPolicy":
         torch.manual_seed(seed)
-        return cls(Adviser(prior, guidance), Agent(prior.head.in_features, hidden_size), env)
+        agent = Agent(prior.head.in_features, hidden_size, guidance.rule)
+        return cls(Adviser(prior, guidance), agent, env)
 
     @classmethod
     def load(cls, folder: Path) -> "UlpsPolicy":
         manifest = read_manifest(folder, NAME)
-        agent = Agent(**manifest["agent"])
+        guidance = GuidanceConfig(**manifest["guidance"])
+        agent = Agent(**manifest["agent"], rule=guidance.rule)
         agent.load_state_dict(load_file(folder / "agent.safetensors"))
-        adviser = Adviser(Prior.load(folder / "prior"), GuidanceConfig(**manifest["guidance"]))
-        return cls(adviser, agent, manifest["env"])
+        return cls(Adviser(Prior.load(folder / "prior"), guidance), agent, manifest["env"])
 
     def save(self, folder: Path, prior: Path) -> None:
         """Save the agent with a copy of the very prior that it was trained with."""
@@ -100,21 +111,24 @@ class UlpsPolicy:
     def untrained(self, seed: int) -> "UlpsPolicy":
         """With the agent that training under that seed started from."""
         torch.manual_seed(seed)
-        return replace(self, agent=Agent(**self.agent.sizes))
+        return replace(self, agent=Agent(**self.agent.sizes, rule=self.adviser.config.rule))
 
     @torch.no_grad()
-    def decide(self, texts: Sequence[str], progress: float = 1.0) -> Decision:
+    def decide(
+        self, texts: Sequence[str], progress: float = 1.0, revisits: Sequence[int] | int = 0
+    ) -> Decision:
         features, prior = self.adviser.advise(texts)
         agent, value = self.agent(features)
-        weight = RULES[self.adviser.config.rule](prior, progress)
-        mixed = mixture(prior, agent, weight)
-        if not mixed.isfinite().all():
-            raise FloatingPointError("the model gives NaN")
-        return Decision(features, prior, agent, weight, mixed, value)
+        rule = self.adviser.config.rule
+        granted = RULES[rule](entropy(prior), progress, torch.tensor(revisits))
+        weight = self.agent.weight(features, granted) if rule == "returns" else granted
+        mixed = finite(mixture(prior, agent, weight))
+        return Decision(features, prior, agent, granted, weight, mixed, value)
 
     def consider(self, episodes: list[Episode], progress: float = 1.0) -> Tensor:
         """The mixture for each episode's current state. The decision goes into its notes."""
-        decision = self.decide([describe(episode.scenes[-1]) for episode in episodes], progress)
+        texts = [describe(episode.scenes[-1]) for episode in episodes]
+        decision = self.decide(texts, progress, [episode.revisits for episode in episodes])
         for episode, *fields in zip(episodes, *decision, strict=True):
             episode.notes.append(Decision(*fields))
         return decision.mixed
@@ -123,7 +137,7 @@ class UlpsPolicy:
         self, env_id: str, seeds: Sequence[int], max_steps: int | None = None
     ) -> Iterator[Episode]:
         def act(episodes: list[Episode]) -> list[int]:
-            return likeliest_unless(self.consider(episodes), [e.looping for e in episodes])
+            return likeliest_unless(self.consider(episodes), [e.revisits for e in episodes])
 
         torch.manual_seed(stable_hash(env_id, seeds[0]))
         return play(env_id, seeds, act, max_steps)

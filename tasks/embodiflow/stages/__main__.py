@@ -16,6 +16,7 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.job import Job
 from embodiflow.stages.fingerprint import check_fingerprint
 from embodiflow.stages.sections import read_yaml, validated
+from embodiflow.startup import spare_the_collector
 
 
 def main(name: str, argv: list[str]) -> None:
@@ -44,6 +45,7 @@ def main(name: str, argv: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    spare_the_collector()
     try:
         main(sys.argv[1], sys.argv[2:])
     except (EmbodiflowError, OSError) as error:

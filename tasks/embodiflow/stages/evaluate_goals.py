@@ -15,10 +15,12 @@ def run(job: Job, model: Path, data: Path) -> None:
     interpreter, examples = GoalInterpreter.load(model), load_examples(data / "test.jsonl")
     references = [example.goal for example in examples]
     pools = list(job.each("example", interpreter.pools(examples), len(examples)))
+    ordered = interpreter.rank(examples, pools)
+    candidates = ([candidate.goal for candidate in answer.candidates] for answer in ordered)
     answers = {
-        "ranked": [answer.goal for answer in interpreter.rank(examples, pools)],
+        "ranked": [answer.goal for answer in ordered],
         "greedy": [pool[0] for pool in pools],
-        "pool_best": list(map(best_candidate, pools, references)),
+        "pool_best": list(map(best_candidate, candidates, references)),
         "lookup": lookup(load_examples(data / "train.jsonl"), examples),
     }
     differences = {name: list(map(compare, goals, references)) for name, goals in answers.items()}

@@ -1,10 +1,9 @@
 from pathlib import Path
-from statistics import fmean
 
-from embodiflow.grid.episodes import optimal_steps
 from embodiflow.grid.trajectories import Split
 from embodiflow.learning.job import Job
-from embodiflow.learning.measures import Measure, with_interval
+from embodiflow.learning.measures import with_interval
+from embodiflow.policy.evaluation import Record
 from embodiflow.policy.ulps import UlpsPolicy
 
 
@@ -17,16 +16,14 @@ def run(job: Job, model: Path, test: Path) -> None:
         "agent": policy.with_rule("agent"),
         "untrained_agent": policy.with_rule("agent").untrained(job.seed),
     }
-    metrics, intervals = {}, {}
+    metrics: dict[str, float] = {}
+    intervals = {}
     for name, player in players.items():
-        episodes = job.each(
-            f"{name} episode", player.play(split.env, split.seeds), len(split.seeds)
-        )
-        ratios = [len(e.actions) / optimal_steps(e) if e.success else 0 for e in episodes]
-        intervals[name] = with_interval(Measure.mean([100 * bool(ratio) for ratio in ratios]))
+        # An untrained agent takes the whole time limit, so a sample has to do for it.
+        seeds = split.seeds[:100] if name == "untrained_agent" else split.seeds
+        record = Record.of(job.each(f"{name} episode", player.play(split.env, seeds), len(seeds)))
+        intervals[name] = with_interval(record.success)
         prefix = "test" if name == "ulps" else f"test_{name}"
-        metrics[f"{prefix}_success"] = intervals[name][0]
-        if any(ratios):
-            metrics[f"{prefix}_steps_over_optimal"] = fmean(filter(None, ratios))
+        metrics |= {f"{prefix}_{key}": value for key, value in record.metrics().items()}
     job.finish(metrics)
     job.attach("intervals.json", intervals)

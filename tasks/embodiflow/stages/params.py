@@ -12,6 +12,7 @@ from ruamel.yaml import YAML, YAMLError
 from embodiflow.encoder.config import DemonstrationsConfig, EncoderConfig, FollowerConfig
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.config import (
+    AffordancesConfig,
     CoreConfig,
     FetchConfig,
     GoalStudyConfig,
@@ -21,7 +22,7 @@ from embodiflow.goals.config import (
 )
 from embodiflow.grid.config import OracleConfig
 from embodiflow.learning.config import Section, bounded
-from embodiflow.policy.config import PpoConfig, PriorConfig
+from embodiflow.policy.config import PpoConfig, PriorConfig, RoomStudyConfig, ShiftStudyConfig
 from embodiflow.stages.sections import read_yaml, validated
 
 
@@ -49,6 +50,7 @@ class WorkersConfig(Section):
 class Params(Section):
     fetch: FetchConfig
     split: SplitConfig
+    affordances: AffordancesConfig
     sft: SftConfig
     pools: PoolConfig
     core: CoreConfig
@@ -59,6 +61,8 @@ class Params(Section):
     demonstrations: DemonstrationsConfig
     follower: FollowerConfig
     goal_study: GoalStudyConfig
+    room_study: RoomStudyConfig
+    shift_study: ShiftStudyConfig
     gate: GateConfig
     schedules: dict[str, str | None]
     workers: WorkersConfig

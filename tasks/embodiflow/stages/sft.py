@@ -9,15 +9,15 @@ from embodiflow.learning import parallel
 from embodiflow.learning.job import Job
 
 
-def run(job: Job, sft: SftConfig, train: Path, out: Path) -> None:
-    """Fine-tune a LoRA adapter on the reference goals."""
-    parallel.launch(partial(_train, sft, train, out), job, sft.processes)
+def run(job: Job, sft: SftConfig, train: Path, commands: Path, out: Path) -> None:
+    """Fine-tune a LoRA adapter on the reference goals, and on practice commands."""
+    parallel.launch(partial(_train, sft, train, commands, out), job, sft.processes)
 
 
-def _train(config: SftConfig, train: Path, out: Path, job: Job) -> None:
-    examples = load_examples(train)
-    model = GoalInterpreter.create(config, examples, job.seed)
-    train_sft(model, examples, config, job)
+def _train(config: SftConfig, train: Path, commands: Path, out: Path, job: Job) -> None:
+    examples, practice = load_examples(train), load_examples(commands)
+    model = GoalInterpreter.create(config, examples, job.seed, practice)
+    train_sft(model, examples, config, job, practice)
     if parallel.is_main():
         model.save(out)
         job.finish({"final_loss": job.curves[-1]["loss"]})

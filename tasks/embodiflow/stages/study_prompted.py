@@ -4,11 +4,11 @@ from pathlib import Path
 from embodiflow.encoder.config import EncoderConfig
 from embodiflow.encoder.evaluation import nearest
 from embodiflow.encoder.training import trained_encoder
-from embodiflow.files import read_json, write_json
+from embodiflow.files import read_json
 from embodiflow.goals.baselines import lookup, nearest_neighbour
-from embodiflow.goals.config import GoalStudyConfig
-from embodiflow.goals.folds import fold_of
-from embodiflow.goals.grammar import Vocabulary
+from embodiflow.goals.config import FetchConfig, GoalStudyConfig
+from embodiflow.goals.eai import vocabulary
+from embodiflow.goals.folds import fold_of, save_answers
 from embodiflow.goals.prompting import Prompter, endpoint_chat, local_chat
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning.job import Job
@@ -16,6 +16,7 @@ from embodiflow.learning.job import Job
 
 def run(
     job: Job,
+    fetch: FetchConfig,
     encoder: EncoderConfig,
     goal_study: GoalStudyConfig,
     size: str,
@@ -35,16 +36,16 @@ def run(
 
     endpoint = goal_study.endpoint
     chat = endpoint_chat(endpoint) if endpoint.url else local_chat(goal_study.backbones[size])
-    prompter = Prompter(chat, Vocabulary.of(train))
+    prompter = Prompter(chat, vocabulary(fetch))
     answers = {
         "lookup": lookup(train, test),
         "nearest neighbour": nearest_neighbour(train, test),
-        "zero-shot": prompter.zero_shot(test),
         "few-shot": prompter.few_shot(test, shots),
-        "chain of thought": prompter.chain_of_thought(test),
-        "knowledge graph": prompter.knowledge_graph(test, [known[e.id]["facts"] for e in test]),
     }
-    write_json(
-        out,
-        {m: dict(zip((e.id for e in test), map(str, g), strict=True)) for m, g in answers.items()},
-    )
+    if setting == "unseen":  # These read no training example, so one setting's folds will do.
+        answers |= {
+            "zero-shot": prompter.zero_shot(test),
+            "chain of thought": prompter.chain_of_thought(test),
+            "knowledge graph": prompter.knowledge_graph(test, [known[e.id]["facts"] for e in test]),
+        }
+    save_answers(out, test, answers)

@@ -1,14 +1,18 @@
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
+from typing import Any
+
+import numpy as np
 
 from embodiflow.files import read_json, write_json
 from embodiflow.goals.responses import as_responses
 from embodiflow.goals.schema import KINDS, Example, Goal, load_examples
-from embodiflow.goals.scoring import compare, f1_measure
+from embodiflow.goals.scoring import Difference, compare, f1_measure
 from embodiflow.learning.measures import paired_interval, with_interval
 
 Answers = dict[str, dict[str, str]]  # By method, then by example.
+RIVALS = {"over_greedy": "sft greedy", "over_core": "core ranked", "over_lookup": "lookup"}
 
 
 def run(eai: Path, answers: Path, out: Path, exports: Path) -> None:
@@ -22,7 +26,7 @@ def run(eai: Path, answers: Path, out: Path, exports: Path) -> None:
     write_json(out, {group: _scores(methods, examples) for group, methods in pooled.items()})
     for group, methods in pooled.items():
         for method, goals in methods.items():
-            name = "-".join([group, *method.replace(",", "").replace("'", "").split()])
+            name = "-".join([group, *method.replace(",", "").split()])
             rows = as_responses(
                 [examples[id] for id in goals], list(map(Goal.parse, goals.values()))
             )
@@ -30,18 +34,20 @@ def run(eai: Path, answers: Path, out: Path, exports: Path) -> None:
 
 
 def _scores(methods: Answers, examples: dict[str, Example]) -> dict[str, dict[str, object]]:
-    found = {
-        method: [compare(Goal.parse(goals[id]), examples[id].goal) for id in sorted(goals)]
-        for method, goals in methods.items()
-    }
-    greedy, rows = f1_measure(found["sft greedy"]), {}
-    for method, differences in found.items():
-        measure = f1_measure(differences)
-        row: dict[str, object] = {f"{k}_f1": f1_measure(differences, k).value for k in KINDS}
+    def differences(method: str, ids: list[str]) -> list[Difference]:
+        return [compare(Goal.parse(methods[method][id]), examples[id].goal) for id in ids]
+
+    rows = {}
+    for method, goals in methods.items():
+        found = differences(method, ids := sorted(goals))
+        measure = f1_measure(found)
+        row: dict[str, Any] = {f"{kind}_f1": f1_measure(found, kind).value for kind in KINDS}
         row["all_f1"], *row["interval"] = with_interval(measure)
-        row["over_greedy"] = paired_interval(measure, greedy, 0.95)
-        if method in ("sft greedy", "sft voting", "sft ranked", "core"):
-            pairs = zip(differences, found[f"{method.split()[0]} pool's best"], strict=True)
-            row["hit_rate"] = 100 * fmean(chosen.f1() >= best.f1() for chosen, best in pairs)
-        rows[method] = row | {"examples": len(differences)}
+        for key, other in RIVALS.items():
+            rival = f1_measure(differences(other, ids))
+            row[key] = [measure.value - rival.value, *paired_interval(measure, rival, 0.95)]
+        if "," not in method and (best := f"{method.split()[0]} best") in methods:
+            pairs = zip(found, differences(best, ids), strict=True)
+            row["hit_rate"] = 100 * fmean(chosen.f1() >= top.f1() for chosen, top in pairs)
+        rows[method] = {k: np.round(v, 2).tolist() for k, v in row.items()} | {"examples": len(ids)}
     return rows

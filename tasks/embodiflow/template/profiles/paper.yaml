@@ -8,6 +8,7 @@ core: {learning_rate: 0.00005, gradient_checkpointing: true}
 prior:
   backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
   epochs: 5
+  draws: 21500
   batch_size: 16
   learning_rate: 0.00005
 ppo: {episodes: 1000, max_steps: 50, epochs: 5, batch_size: 16, learning_rate: 0.00005}

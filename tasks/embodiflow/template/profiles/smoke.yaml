@@ -1,5 +1,6 @@
 # Tiny random models that run every stage in seconds. They learn next to nothing.
 fetch: {every: 3}
+affordances: {commands: 100}
 sft:
   backbone: {name: "random:tiny-llama", revision: null}
   epochs: 3
@@ -9,6 +10,7 @@ oracle: {states: 600, held_out_states: 100, validation_layouts: 4, test_layouts:
 prior:
   backbone: {name: "random:tiny-bert", revision: null}
   epochs: 2
+  draws: 600
   learning_rate: 0.002
 ppo: {episodes: 16, episodes_per_update: 4, max_steps: 16, hidden_size: 16, epochs: 2}
 encoder:
@@ -21,6 +23,25 @@ goal_study:
   backbones:
     small: {name: "random:tiny-llama", revision: null}
     large: {name: "random:tiny-llama", revision: null}
+room_study:
+  oracle: {states: 300, held_out_states: 30}
+  prior: {backbone: {name: "random:tiny-bert", revision: null}, epochs: 1, draws: 300}
+  episodes: 8
+  seeds: 2
+  processes: 1
+  ppo_rates: [0.001, 0.003]
+  q_rates: [0.5]
+  dqn_rates: [0.002]
+  exploring_episodes: [4]
+  dropouts: [0.1]
+  passes: [2, 4]
+shift_study:
+  envs:
+    MiniGrid-DoorKey-8x8-v0: {max_steps: 16, episodes_per_update: 4, seeds: 2}
+    MiniGrid-BlockedUnlockPickup-v0: {max_steps: 16, episodes_per_update: 4}
+  steps: 200
+  test_layouts: 2
+  processes: 1
 gate:
   models:
     goal-interpreter: {floor: 0, margin: 100}

@@ -1,0 +1,1 @@
+../../../studies/environments/dvc.yaml

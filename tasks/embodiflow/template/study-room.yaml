@@ -1,0 +1,1 @@
+../../../studies/room/dvc.yaml

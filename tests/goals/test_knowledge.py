@@ -1,0 +1,80 @@
+"""What the interpreter knows besides its weights: practice commands, and its memory."""
+
+import json
+import random
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from embodiflow.goals.affordances import Thing, commands
+from embodiflow.goals.config import GREEDY
+from embodiflow.goals.interpreter import GoalInterpreter
+from embodiflow.goals.memory import Memory
+from embodiflow.goals.schema import Atom, Example, Goal
+
+EVERYTHING = (
+    "SITTABLE LIEABLE GRABBABLE SURFACES CONTAINERS POURABLE RECIPIENT CLOTHES LOOKABLE DRINKABLE "
+    "READABLE EATABLE CUTTABLE MOVABLE PERSON"
+).split()
+THINGS = {
+    "widget": Thing(EVERYTHING, ["gizmo"], ["shelf"]),
+    "gadget": Thing(EVERYTHING, [], []),
+    "oven": Thing(["HAS_SWITCH", "HAS_PLUG", "CAN_OPEN"], [], []),
+    "candle": Thing(["HAS_SWITCH"], [], []),
+}
+
+
+def example(title, text, objects, goal=""):
+    return Example(text, tuple(objects.split()), Goal.parse(goal), title)
+
+
+KNOWN = [
+    example("Dishes", "load the plates", "washer plate", "ON(washer); IN(plate, washer)"),
+    example("Dishes", "load the cups", "washer cup", "ON(washer); IN(cup, washer)"),
+    example("Nap", "lie on the sofa for a while", "sofa", "LYING(sofa); SLEEP"),
+]
+
+
+@given(st.integers(0, 2**32))
+def test_a_command_asks_only_what_its_objects_allow(seed):
+    for command in islice(commands(THINGS, random.Random(seed)), 30):
+        named = {name for atom in command.goal for name in atom.objects}
+        assert not command.objects or named <= set(command.objects)
+        switched = {a.objects[0] for a in command.goal if a.predicate == "ON" and a.kind == "node"}
+        assert switched <= {"oven", "candle"}
+        assert Atom("PLUGGED_IN", ("candle",)) not in command.goal
+        if "oven" in switched:
+            assert set(Goal.parse("PLUGGED_IN(oven); CLOSED(oven)")) <= set(command.goal)
+
+
+def test_neighbours_compose_a_goal_that_none_of_them_has():
+    [found] = Memory(KNOWN, 32).recall([example("dishes", "load it", "washer cup plate pot")])
+    both = Goal.parse("ON(washer); IN(cup, washer); IN(plate, washer)")
+    assert (found.same_title, found.goals()[0]) == (True, both)
+    assert found.support(both) == pytest.approx(found.trust)
+    assert found.support(Goal([*both, Atom("IN", ("pot", "washer"))])) == found.support(both)
+    assert found.support(Goal([*both, Atom("OPEN", ("washer",))])) < found.support(both)
+
+
+def test_in_a_whole_scene_only_a_goal_that_is_possible_there_is_recalled():
+    [found] = Memory(KNOWN, 2).recall([example("", "load the plates", "washer cup sofa lamp")])
+    assert set(found.goals()) == {KNOWN[1].goal}
+
+
+def test_nothing_like_it_is_not_trusted():
+    near, far = Memory(KNOWN, 32).recall([Example("lie on the sofa a while"), Example("写一首诗")])
+    assert near.trust > 0.8
+    assert far.trust < 1e-3
+
+
+def test_a_saved_model_answers_from_memory_and_is_unsure_without_it(sft_config, tmp_path):
+    model = GoalInterpreter.create(sft_config, KNOWN, seed=0)
+    model.pooling = replace(GREEDY, unsure_below=0.05, title_weight=100)
+    model.save(tmp_path)
+    requests = [example("Nap", "have a rest", "sofa cup"), Example("写一首诗", ("sofa", "cup"))]
+    known, strange = GoalInterpreter.load(tmp_path).answers(requests)
+    assert (known.goal, known.unsure) == (KNOWN[2].goal, False)
+    assert (strange.goal, json.loads(json.dumps(strange.to_json()))["unsure"]) == (Goal(), True)
