@@ -78,6 +78,7 @@ prior:
   draws: 12000  # states in an epoch
   batch_size: 48
   learning_rate: 0.0004
+  head_learning_rate: 0.0004
   dropout: 0.1
   visit_exponent: 0.7  # a state is drawn in proportion to its visits, to this power
 
@@ -141,7 +142,7 @@ goal_study:
     small: {name: HuggingFaceTB/SmolLM2-135M-Instruct, revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac}
     large: {name: HuggingFaceTB/SmolLM2-360M-Instruct, revision: a10cc1512eabd3dde888204e902eca88bddb4951}
   endpoint: {url: "", model: ""}  # if set, the prompting baselines ask this OpenAI-compatible server
-  pool_ablation_folds: [0, 1]  # unseen folds on which CORE also trains on other pools
+  pool_ablation_folds: [1]  # unseen folds on which CORE also trains on other pools
   shots: 3
   dpo_beta: 0.1
 
@@ -156,9 +157,10 @@ room_study:
   prior:
     backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
     epochs: 3
-    draws: 4000
+    draws: 3200
     batch_size: 32
     learning_rate: 0.0001
+    head_learning_rate: 0.002
     dropout: 0.1
     visit_exponent: 0.7
   episodes: 1000
@@ -171,6 +173,10 @@ room_study:
   value_gamma: 0.95
   dropouts: [0.05, 0.1, 0.2]  # the ablation
   passes: [4, 8, 12]
+
+env_study:  # in place of ppo.episodes and oracle.test_layouts
+  episodes: 100
+  test_layouts: 200
 
 shift_study:
   envs:

@@ -9,7 +9,7 @@ stages:
         python -m embodiflow.stages study_environment
         --env MiniGrid-${item}-v0 --results studies/environments/${item}.json
       deps: [build/code/study_environment.txt]
-      params: [seed, oracle, prior, ppo]
+      params: [seed, oracle, prior, ppo, env_study]
       outs:
         - studies/environments/${item}.json: {cache: false}
       meta: {dag: env-study, queue: gpu}

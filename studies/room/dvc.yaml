@@ -19,7 +19,7 @@ stages:
       python -m embodiflow.stages study_calibration
       --room build/room --env ULPS-Room-8x8-v0 --results studies/room/calibration.json
     deps: [build/code/study_calibration.txt, build/room]
-    params: [seed, ppo.guidance, room_study.seeds]
+    params: [seed, ppo.guidance, room_study.oracle]
     outs:
       - studies/room/calibration.json: {cache: false}
     meta: {dag: room-study, queue: gpu}

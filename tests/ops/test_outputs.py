@@ -129,7 +129,7 @@ def test_a_fold_of_the_study_scores_every_method(trained):
         "".join(
             line
             for line in study.read_text().splitlines(True)
-            if "{size" not in line or "small-unseen-0" in line
+            if "{size" not in line or "small-unseen-1" in line
         )
     )
     command(trained.root, "embodiflow", "run", "goal-study")

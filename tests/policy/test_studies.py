@@ -86,6 +86,6 @@ def test_the_studies_fill_their_tables(tmp_path):
         "ppo only",
         "imitation only",
     }
-    oracle = replace(params.oracle, states=100, test_layouts=2)
-    lava = results(study_environment, oracle, params.prior, ppo, "MiniGrid-LavaCrossingS9N2-v0")
+    oracle = replace(params.oracle, states=100)
+    lava = results(study_environment, oracle, params.prior, ppo, params.env_study, "MiniGrid-LavaCrossingS9N2-v0")
     assert lava["test_starts"] == 2

@@ -57,14 +57,12 @@ class Room(MiniGridEnv):
 
 
 def _exits(width: int, height: int) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    """Each square along the wall, with a piece of the wall beside it."""
-    return [
-        ((x, y), (x + east, y + south))
-        for x in range(1, width - 1)
-        for y in range(1, height - 1)
-        for east, south in ((1, 0), (0, 1), (-1, 0), (0, -1))
-        if x + east in (0, width - 1) or y + south in (0, height - 1)
-    ]
+    """Each square along the east and south walls, with the piece of wall beside it.
+
+    The other two walls would give the same rooms turned round, which read the same to the agent.
+    """
+    east = [((width - 2, y), (width - 1, y)) for y in range(1, height - 1)]
+    return east + [((x, height - 2), (x, height - 1)) for x in range(1, width - 1)]
 
 
 for name, options in {

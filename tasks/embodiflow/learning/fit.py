@@ -3,7 +3,7 @@
 import math
 import random
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import TypeVar
 
@@ -30,8 +30,9 @@ def fit(
     validate: Callable[[], dict[str, float]] = dict,
     shares: Callable[[int], Sequence[float]] | None = None,
     draws: int | None = None,
+    rates: Mapping[str, float] = {},
 ) -> None:
-    """Train with AdamW, a linear warm-up and a linear decay.
+    """Train with AdamW, a linear warm-up and a linear decay. `rates` gives a child its own rate.
 
     `losses(batch, step)` yields parts that add up to the batch's summed loss. Each part is
     differentiated before the next is asked for, so a batch need not fit in memory.
@@ -46,7 +47,11 @@ def fit(
     for weight in weights.values():
         # Gradients accumulate in tensors of their own, never in one that a CUDA graph will reuse.
         weight.grad = torch.zeros_like(weight)
-    optimizer = torch.optim.AdamW(weights.values(), config.learning_rate, fused=True)
+    by_rate: dict[float, list[nn.Parameter]] = {}
+    for name, weight in weights.items():
+        rate = rates.get(name.partition(".")[0], config.learning_rate)
+        by_rate.setdefault(rate, []).append(weight)
+    optimizer = torch.optim.AdamW([{"params": group} for group in by_rate.values()], fused=True)
     draws = draws or len(examples)
     per_epoch = math.ceil(draws / config.batch_size)
     total = config.epochs * per_epoch
@@ -76,7 +81,8 @@ def fit(
             if not math.isfinite(loss):
                 raise EmbodiflowError(f"the loss is {loss} at step {done}; lower learning_rate")
             nn.utils.clip_grad_norm_(weights.values(), MAX_GRADIENT_NORM, foreach=True)
-            optimizer.param_groups[0]["lr"] = config.learning_rate * _schedule(done, total)
+            for group, rate in zip(optimizer.param_groups, by_rate, strict=True):
+                group["lr"] = rate * _schedule(done, total)
             optimizer.step()
             optimizer.zero_grad(set_to_none=False)
             model.eval()

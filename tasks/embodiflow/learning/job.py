@@ -16,6 +16,7 @@ from embodiflow.files import write_json, write_jsonl
 T = TypeVar("T")
 
 PROGRESS_SECONDS = 10
+CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 30, 0.05  # The least gap, and the most of the time they take.
 
 
 def stable_hash(*parts: object) -> int:
@@ -35,6 +36,7 @@ class Job:
     _saves: bool = True
     _shown: tuple[float, int] | None = None
     _saved: float = field(default_factory=time.monotonic)
+    _saving_took: float = 0
 
     def follower(self) -> "Job":
         """The job of a helper process, which resumes with this one but writes nothing."""
@@ -87,8 +89,9 @@ class Job:
 
     def checkpoint(self, state: Callable[[], dict[str, Any]], last: bool = False) -> None:
         """Save `state()` if it is time. The last state is kept in case storing the result fails."""
-        interval = float(os.environ.get("EMBODIFLOW_CHECKPOINT_SECONDS", "30"))
-        due = last or time.monotonic() - self._saved >= interval
+        usual = max(CHECKPOINT_SECONDS, self._saving_took / CHECKPOINT_SHARE)
+        interval = float(os.environ.get("EMBODIFLOW_CHECKPOINT_SECONDS", usual))
+        due = (start := time.monotonic()) - self._saved >= interval or last
         if due and self._saves and self.checkpoints:
             import torch
 
@@ -102,6 +105,7 @@ class Job:
                 os.fsync(file.fileno())
             partial.replace(self.checkpoints / "state.pt")
             self._saved = time.monotonic()
+            self._saving_took = self._saved - start
 
     def resume(self) -> dict[str, Any] | None:
         """The state that an interrupted try at the same work saved."""

@@ -11,6 +11,7 @@ from embodiflow.learning.config import Backbone, Section, Training, bounded
 class PriorConfig(Training):
     backbone: Backbone = bounded()
     dropout: float = bounded(ge=0, lt=1)
+    head_learning_rate: float = bounded(gt=0)
     draws: int = bounded(ge=1)
     visit_exponent: float = bounded(ge=0, le=1)
 
@@ -62,6 +63,12 @@ class RoomStudyConfig(Section):
     episodes: int = bounded(ge=1)
     seeds: int = bounded(ge=1)
     processes: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
+class EnvStudyConfig(Section):
+    episodes: int = bounded(ge=1)
+    test_layouts: int = bounded(ge=1)
 
 
 @dataclass(frozen=True)

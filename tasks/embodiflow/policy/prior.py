@@ -129,4 +129,5 @@ def train_prior(
         wrong = passed * (chances * ~optimal).sum(-1).clamp_min(1e-6).sqrt()
         return torch.lerp(passed / passed.sum(), wrong / wrong.sum(), MISTAKES_SHARE).tolist()
 
-    fit(prior, train.states, losses, config, job, validate, shares, config.draws)
+    rates = {"head": config.head_learning_rate}
+    fit(prior, train.states, losses, config, job, validate, shares, config.draws, rates)

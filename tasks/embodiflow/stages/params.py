@@ -22,7 +22,7 @@ from embodiflow.goals.config import (
 )
 from embodiflow.grid.config import OracleConfig
 from embodiflow.learning.config import Section, bounded
-from embodiflow.policy.config import PpoConfig, PriorConfig, RoomStudyConfig, ShiftStudyConfig
+from embodiflow.policy.config import EnvStudyConfig, PpoConfig, PriorConfig, RoomStudyConfig, ShiftStudyConfig
 from embodiflow.stages.sections import read_yaml, validated
 
 
@@ -62,6 +62,7 @@ class Params(Section):
     follower: FollowerConfig
     goal_study: GoalStudyConfig
     room_study: RoomStudyConfig
+    env_study: EnvStudyConfig
     shift_study: ShiftStudyConfig
     gate: GateConfig
     schedules: dict[str, str | None]

@@ -9,7 +9,6 @@ from embodiflow.grid.text import describe
 from embodiflow.grid.trajectories import WANDER, Labelled, Split, trajectory
 from embodiflow.learning.choices import optimal_mask
 from embodiflow.learning.job import Job
-from embodiflow.learning.measures import over_seeds
 from embodiflow.policy.calibration import calibration
 from embodiflow.policy.config import PpoConfig, RoomStudyConfig
 from embodiflow.policy.guidance import Adviser, entropy
@@ -33,15 +32,16 @@ def run(
         env: [Labelled(*state) for state in walked.items() if state[0] not in trained],
     }
     table = {}
+    torch.manual_seed(job.seed)
     for name, states in groups.items():
-        texts, sampled = [state.text for state in states], []
-        for seed in job.each("seed", range(room_study.seeds), room_study.seeds):
-            torch.manual_seed(job.seed + seed)
-            sampled.append(Adviser(prior, ppo.guidance).advise(texts).probabilities)
-        estimates = {"deterministic": [prior.probabilities(texts)], "mc dropout": sampled}
+        texts = [state.text for state in states]
+        estimates = {
+            "deterministic": prior.probabilities(texts),
+            "mc dropout": Adviser(prior, ppo.guidance).advise(texts).probabilities,
+        }
         table[name] = {"states": len(states)} | {
-            f"{estimate}, {sign}": over_seeds([_judged(each, states, sign) for each in runs])
-            for estimate, runs in estimates.items()
+            f"{estimate}, {sign}": _judged(probabilities, states, sign)
+            for estimate, probabilities in estimates.items()
             for sign in ("top probability", "entropy")
         }
     write_json(results, table)

@@ -12,6 +12,7 @@ prior:
   epochs: 2
   draws: 600
   learning_rate: 0.002
+  head_learning_rate: 0.002
 ppo: {episodes: 16, episodes_per_update: 4, max_steps: 16, hidden_size: 16, epochs: 2}
 encoder:
   backbone: {name: "random:tiny-bert", revision: null}
@@ -35,6 +36,7 @@ room_study:
   exploring_episodes: [4]
   dropouts: [0.1]
   passes: [2, 4]
+env_study: {episodes: 4, test_layouts: 2}
 shift_study:
   envs:
     MiniGrid-DoorKey-8x8-v0: {max_steps: 16, episodes_per_update: 4, seeds: 2}
