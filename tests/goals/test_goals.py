@@ -80,8 +80,9 @@ def test_repeating_an_answer_gains_nothing(predicted, reference):
 def test_lookup_prefers_the_commonest_goal_whose_objects_are_present():
     lamp, light = Goal.parse("ON(lamp)"), Goal.parse("ON(light)")
     known = [Example("x", goal=goal, title="Light") for goal in (lamp, lamp, light)]
-    asked = [Example("y", ("light",), title="Light"), Example("y", title="light"), Example("z")]
-    assert lookup(known, asked) == [light, lamp, Goal()]
+    asked = [Example("y", ("light",), title="Light"), Example("y", title="light")]
+    asked += [Example("a new task", ("light",))]
+    assert lookup(known, asked) == [light, lamp, light]
 
 
 def test_an_example_keeps_its_split_as_data_grows(examples):

@@ -161,7 +161,11 @@ def test_the_prior_learns_and_a_saved_policy_carries_it(prior, tmp_path):
     train, validation = splits["train"], splits["validation"].states
     before = prior.judge(validation)[1].mean()
     train_prior(
-        prior, train, validation, PriorConfig(8, 32, 0.003, TINY, 0.0, 0.003, 600, 0.5), Job(quiet=True)
+        prior,
+        train,
+        validation,
+        PriorConfig(8, 32, 0.003, TINY, 0.0, 0.003, 600, 0.5),
+        Job(quiet=True),
     )
     assert prior.judge(validation)[1].mean() > max(0.5, before + 0.1)
 

@@ -87,5 +87,12 @@ def test_the_studies_fill_their_tables(tmp_path):
         "imitation only",
     }
     oracle = replace(params.oracle, states=100)
-    lava = results(study_environment, oracle, params.prior, ppo, params.env_study, "MiniGrid-LavaCrossingS9N2-v0")
+    lava = results(
+        study_environment,
+        oracle,
+        params.prior,
+        ppo,
+        params.env_study,
+        "MiniGrid-LavaCrossingS9N2-v0",
+    )
     assert lava["test_starts"] == 2

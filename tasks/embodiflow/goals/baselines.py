@@ -8,13 +8,18 @@ from embodiflow.goals.split import normalise
 
 
 def lookup(known: Sequence[Example], examples: Sequence[Example]) -> list[Goal]:
-    """The title's commonest goal among those whose objects are present, or else its commonest."""
+    """The title's commonest goal among those whose objects are present, or else its commonest.
+
+    A new title chooses among all goals.
+    """
     table: defaultdict[str, Counter[Goal]] = defaultdict(Counter)
     for example in known:
         table[normalise(example.title or example.instruction)][example.goal.as_answer()] += 1
+    every = Counter(example.goal.as_answer() for example in known)
     answers = []
     for example in examples:
-        goals = [g for g, _ in table[normalise(example.title or example.instruction)].most_common()]
+        counts = table.get(normalise(example.title or example.instruction), every)
+        goals = [goal for goal, _ in counts.most_common()]
         present = [g for g in goals if all(set(a.objects) <= set(example.objects) for a in g)]
         answers.append((present or goals or [Goal()])[0])
     return answers

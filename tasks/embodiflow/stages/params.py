@@ -22,7 +22,13 @@ from embodiflow.goals.config import (
 )
 from embodiflow.grid.config import OracleConfig
 from embodiflow.learning.config import Section, bounded
-from embodiflow.policy.config import EnvStudyConfig, PpoConfig, PriorConfig, RoomStudyConfig, ShiftStudyConfig
+from embodiflow.policy.config import (
+    EnvStudyConfig,
+    PpoConfig,
+    PriorConfig,
+    RoomStudyConfig,
+    ShiftStudyConfig,
+)
 from embodiflow.stages.sections import read_yaml, validated
 
 
