@@ -22,11 +22,10 @@ from embodiflow.policy.ulps import UlpsPolicy
 WINDOW = 100  # Training episodes over which success is judged.
 TARGET, MASTERY = 0.90, 0.99
 TRAINING_STARTS = 1000
-# How each method's guidance differs from the parameters'. Only the paper's rule uses dropout.
-METHODS: dict[str, dict[str, Any]] = {
-    "ulps, entropy rule": {"rule": "entropy"},
-    "ppo alone": {"rule": "agent", "dropout": 0.0},
-    "ulps, returns rule": {"rule": "returns", "dropout": 0.0},
+METHODS: dict[str, Any] = {
+    "ulps, entropy rule": "entropy",
+    "ppo alone": "agent",
+    "ulps, returns rule": "returns",
 }
 
 
@@ -80,7 +79,8 @@ class Shift:
         }
 
     def _policy(self, method: str, seed: int) -> UlpsPolicy:
-        guidance = replace(self.ppo.guidance, **METHODS[method])
+        # One pass: an exploring agent meets too many new states to give each of them eight.
+        guidance = replace(self.ppo.guidance, rule=METHODS[method], dropout=0.0)
         return UlpsPolicy.create(
             Prior.load(self.prior), guidance, self.ppo.hidden_size, self.env, seed
         )
