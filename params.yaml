@@ -74,13 +74,13 @@ prior:
   backbone:  # a BERT
     name: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-  epochs: 3
-  draws: 12000  # states in an epoch
+  epochs: 5
+  draws: 8000  # states in an epoch
   batch_size: 48
   learning_rate: 0.0004
   head_learning_rate: 0.0004
   dropout: 0.1
-  visit_exponent: 0.7  # a state is drawn in proportion to its visits, to this power
+  visit_exponent: 0.4  # a state is drawn in proportion to its visits, to this power
 
 ppo:
   guidance:
@@ -88,6 +88,7 @@ ppo:
     passes: 8  # dropout passes in one estimate
     dropout: 0.1
     bank: 16  # passes kept for each state and reused; 0 draws all of them afresh
+  service_dropout: 0.0  # of the registered policy's passes; at 0 it makes one, not nine
   episodes: 400
   episodes_per_update: 50
   max_steps: 64
@@ -156,13 +157,13 @@ room_study:
     test_layouts: 1
   prior:
     backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
-    epochs: 3
+    epochs: 7
     draws: 3200
     batch_size: 32
     learning_rate: 0.0001
     head_learning_rate: 0.002
     dropout: 0.1
-    visit_exponent: 0.7
+    visit_exponent: 0.3
   episodes: 1000
   seeds: 5
   processes: 2  # among which the seeds are shared

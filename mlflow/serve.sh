@@ -7,7 +7,8 @@ port=${MLFLOW_PORT:-5000}
 
 export MLFLOW_AUTH_CONFIG_PATH="$(dirname "$0")/auth.ini"
 export MLFLOW_BACKEND_STORE_URI=$MLFLOW_DATABASE  # Not an argument, which `ps` would show.
-export MLFLOW_DISABLE_TELEMETRY=true MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false
+export MLFLOW_DISABLE_TELEMETRY=true
+export MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false MLFLOW_ENABLE_AI_GATEWAY=false
 
 # Users and artifacts are kept in the working folder.
 exec mlflow server --app-name basic-auth --workers "${MLFLOW_WORKERS:-2}" \

@@ -17,7 +17,8 @@ stages:
     wdir: ../..
     cmd: >-
       python -m embodiflow.stages study_calibration
-      --room build/room --env ULPS-Room-8x8-v0 --results studies/room/calibration.json
+      --room build/room --larger ULPS-Room-8x8-v0,ULPS-Room-Random-8x8-v0
+      --results studies/room/calibration.json
     deps: [build/code/study_calibration.txt, build/room]
     params: [seed, ppo.guidance, room_study.oracle]
     outs:

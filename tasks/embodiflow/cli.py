@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.startup import spare_the_collector
+from embodiflow.startup import begin_command
 
 _STYLE: dict[str, Any] = {"no_args_is_help": True, "rich_markup_mode": None}
 app = typer.Typer(
@@ -249,7 +249,7 @@ def play(
     rows: list[dict[str, Any]] = []
     for episode in inference.play(env_id, parse_seeds(seeds), oracle, say, version):
         if gif and not rows:
-            replay.save_gif(env_id, episode, gif)
+            gif.write_bytes(replay.as_gif(env_id, episode))
         if show:
             print(replay.as_text(env_id, episode), file=sys.stderr if as_json else sys.stdout)
         rows.append({"seed": episode.seed, "success": episode.success, "actions": episode.actions})
@@ -291,7 +291,7 @@ def bench(
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    spare_the_collector()
+    begin_command()
     try:
         app()
     except Exception as error:

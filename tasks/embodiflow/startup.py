@@ -1,10 +1,32 @@
-"""Starting and ending a command quickly."""
+"""Starting quickly. Importing torch and MLflow makes a million objects, and none is garbage."""
 
 import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_command = False
 
 
-def spare_the_collector() -> None:
-    """Importing torch and MLflow makes a million lasting objects, which need no going through."""
+def begin_command() -> None:
+    """For a process that is embodiflow's own."""
+    global _command
+    _command = True
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+
+
+def is_command() -> bool:
+    return _command
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For a user's program, whose settings are left as they were."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

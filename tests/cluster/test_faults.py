@@ -97,6 +97,8 @@ def test_a_kill_in_each_training_stage_resumes_and_gives_one_new_version(trained
         assert run.returncode == 0, output
     assert [versions(trained, name) for name in MODELS] == [([1, 2], 2)] * len(MODELS)
     assert not list(trained.home.glob("checkpoints/*"))
+    registry = Registry(trained)
+    assert not registry.client.search_runs([registry.experiment], "status = 'RUNNING'")
 
 
 def test_a_kill_between_registering_and_promoting(trained):

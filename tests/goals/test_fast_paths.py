@@ -13,6 +13,7 @@ from peft import PeftModel
 from embodiflow.bench.goals import plain_scores
 from embodiflow.goals.config import GREEDY
 from embodiflow.goals.interpreter import GoalInterpreter
+from embodiflow.goals.reader import Reader
 from embodiflow.goals.sampling import Request, sample_pools
 from embodiflow.goals.schema import Goal
 from embodiflow.learning import backbones
@@ -103,7 +104,9 @@ def test_greedy_answers_equal_those_of_generate(make_pair, examples, name):
     config = replace(
         GREEDY, temperatures=(1.0,), group_size=2, top_k=5, max_new_tokens=12, constrained=False
     )
-    pools = sample_pools(ours.decoder, map(Request, prompts), ours.codec.end, config, seed=0)
+    pools = sample_pools(
+        Reader(ours.decoder), list(map(Request, prompts)), ours.codec.end, config, seed=0
+    )
     for prompt, (greedy, *_) in list(zip(prompts, pools, strict=True))[::6]:
         tokens = torch.tensor([prompt], device=peer.device)
         options = {"max_new_tokens": 12, "do_sample": False, "eos_token_id": ours.codec.end}
@@ -119,7 +122,9 @@ def test_samples_follow_the_tempered_top_k_distribution(make_pair, examples):
     config = replace(
         GREEDY, temperatures=(0.5,), group_size=4000, top_k=4, max_new_tokens=1, constrained=False
     )
-    [(_, *samples)] = sample_pools(ours.decoder, [Request(prompt)], ours.codec.end, config, seed=0)
+    [(_, *samples)] = sample_pools(
+        Reader(ours.decoder), [Request(prompt)], ours.codec.end, config, seed=0
+    )
     logits, tokens = peer(torch.tensor([prompt], device=peer.device)).logits[0, -1].topk(4)
     shares = [Counter(samples)[(token,)] / 4000 for token in tokens.tolist()]
     assert shares == pytest.approx((logits / 0.5).softmax(0).tolist(), abs=0.025)
@@ -133,3 +138,16 @@ def test_a_pool_does_not_depend_on_its_neighbours(make_pair, examples):
     together = list(ours.samples(examples[:6]))
     assert [len(samples) for samples in together] == [9] * 6
     assert together[3] == next(ours.samples(examples[3:4]))
+
+
+def test_ranking_on_the_sampler_s_tree_equals_ranking_afresh(make_pair, examples):
+    ours, _ = make_pair()
+    ours.pooling = replace(GREEDY, temperatures=(1.0,), group_size=3, top_k=5, recall_weight=0.3)
+    ours.scorer.nodes_per_pass = 250
+    shared, afresh = (
+        ours.answers(examples[:6]),
+        ours.rank(examples[:6], list(ours.pools(examples[:6]))),
+    )
+    assert max(len(answer.candidates) for answer in shared) > 2
+    for one, other in zip(shared, afresh, strict=True):
+        assert dict(one.candidates) == pytest.approx(dict(other.candidates), rel=1e-2, abs=0)

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from embodiflow.learning import backbones
-from embodiflow.learning.bert import Dropout, encode, in_batches
+from embodiflow.learning.bert import Dropout, encode, freeze, in_batches
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.runtime import Runtime
 
@@ -33,6 +33,13 @@ def test_outputs_and_gradients_equal_the_library_s(bert, runtime):
     weights = [weight for name, weight in bert.named_parameters() if "pooler" not in name]
     found, expected = (torch.autograd.grad(x[:, :5].sum(), weights) for x in (ours, plain))
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize(("dtype", "error"), [(torch.float32, 1e-5), (torch.bfloat16, 0.08)])
+def test_freezing_changes_only_the_rounding(bert, runtime, dtype, error):
+    before = first_states(bert, SEQUENCES, runtime).detach()
+    freeze(bert, Runtime(runtime.device, dtype))
+    torch.testing.assert_close(first_states(bert, SEQUENCES, runtime), before, atol=error, rtol=0)
 
 
 @torch.no_grad()

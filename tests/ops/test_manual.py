@@ -5,12 +5,14 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
+from functools import partial
 
 import pytest
 import requests
 
 from embodiflow.ops.processes import python_env, supervised
-from support import command, commit_all, free_port, wait_until
+from support import EMBODIFLOW, command, commit_all, free_port, wait_until
 
 
 @pytest.fixture
@@ -47,19 +49,36 @@ def test_dvc_s_own_experiments_and_diffs_work(trained):
     assert changes["train_states"] == {"old": 600, "new": 50, "diff": -550}
 
 
-def test_mlflow_s_own_server_serves_a_champion(trained):
-    port = free_port()
-    serve = ["mlflow", "models", "serve", "-m", "models:/goal-interpreter@champion"]
-    serve += ["--env-manager=local", "--host=127.0.0.1", f"--port={port}"]
+STATE = {"inputs": ["key ahead 1 target left 2"]}
+VIEW = {"mission": "go", "objects": [[2, 3, 0, 5]], "start": [1, 1, 0], "pose": [1, 2, 3]}
+slow = partial(pytest.param, marks=pytest.mark.cluster)
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "size"),
+    [
+        ("goal-interpreter", {"dataframe_records": [{"instruction": "watch tv"}]}, 6),
+        slow("action-prior", STATE, 2),
+        slow("ulps-policy", STATE, 2),
+        slow("instruction-encoder", {"inputs": ["sit down"]}, 128),
+        slow("instruction-follower", {"dataframe_records": [VIEW]}, 2),
+    ],
+)
+def test_mlflow_s_own_server_answers_as_ours_does(trained, name, body, size):
+    theirs, ours = free_port(), free_port()
+    serve = ["mlflow", "models", "serve", "-m", f"models:/{name}@champion"]
+    serve += ["--env-manager=local", "--host=127.0.0.1", f"--port={theirs}"]
     env = python_env() | {"MLFLOW_TRACKING_URI": trained.tracking_uri}
+    options = {"cwd": trained.root, "env": env, "stderr": subprocess.DEVNULL}
 
-    def answer():
-        request = {"dataframe_records": [{"instruction": "watch tv", "objects": "television"}]}
-        try:
-            return requests.post(f"http://127.0.0.1:{port}/invocations", json=request).json()
-        except requests.ConnectionError:
-            return None
+    def answer(port):
+        with suppress(requests.ConnectionError):
+            return requests.post(f"http://127.0.0.1:{port}/invocations", json=body).json()
 
-    with supervised(serve, cwd=trained.root, env=env, stderr=subprocess.DEVNULL):
-        [goal] = wait_until(answer, every=0.5)["predictions"]
-    assert goal.keys() >= {"node goals", "confidence"}
+    with (
+        supervised(serve, **options),
+        supervised([*EMBODIFLOW, "serve", name, f"--port={ours}"], **options),
+    ):
+        first, second = (wait_until(partial(answer, p), every=0.5) for p in (theirs, ours))
+    assert first["predictions"] == second["predictions"]
+    assert [len(row) for row in first["predictions"]] == [size]

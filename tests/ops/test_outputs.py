@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -118,8 +119,8 @@ def test_near_duplicates_with_different_goals_are_pointed_out(trained, monkeypat
         Example("put out the lamp", goal=off),
     ]
     assert conflicts(examples[:3], trained) == [(examples[0], examples[1])]
-    vectors = np.array([[1, 0], [1, 0], [1, 0], [1, 0.1], [0, 1]])
-    monkeypatch.setattr(inference, "embed", lambda texts, workspace: vectors)
+    vectors = defaultdict(lambda: [1, 0], {"light the lamp": [1, 0.1], "put out the lamp": [0, 1]})
+    monkeypatch.setattr(inference, "embed", lambda said, **_: np.array([vectors[t] for t in said]))
     assert conflicts(examples) == [(examples[0], examples[1]), (examples[0], examples[3])]
 
 

@@ -103,6 +103,7 @@ def test_every_champion_is_a_pyfunc_with_a_signature_and_no_pickle(trained, monk
     assert len(answer["probabilities"]) == 4
     encoder, follower = (models.model_folder(models.resolve(name)) for name in MODELS[2:4])
     assert contents(follower / "encoder") == contents(encoder)
+    assert lineage("instruction-follower", trained)["upstream"] == {"instruction-encoder": 1}
 
 
 def test_the_commands_use_the_champions(trained, tmp_path):

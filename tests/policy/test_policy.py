@@ -28,6 +28,7 @@ PPO = PpoConfig(
     batch_size=64,
     learning_rate=0.003,
     guidance=GUIDANCE,
+    service_dropout=0,
     episodes=12,
     episodes_per_update=4,
     max_steps=12,

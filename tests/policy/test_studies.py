@@ -95,4 +95,4 @@ def test_the_studies_fill_their_tables(tmp_path):
         params.env_study,
         "MiniGrid-LavaCrossingS9N2-v0",
     )
-    assert lava["test_starts"] == 2
+    assert lava["test"]["starts"] == 2

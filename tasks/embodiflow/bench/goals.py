@@ -23,10 +23,8 @@ from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
 from embodiflow.learning.runtime import Runtime
+from embodiflow.stages.fingerprint import PACKAGE
 
-EAI = FetchConfig(
-    "eai-eval==1.0.5", "fe09f2a84cfb2451e111d02a2fa57e18797e747b73de23cb036d0d4e6502099f", every=1
-)
 BATCH = 8
 POOLING = replace(
     GREEDY, temperatures=(0.7, 1.2), group_size=4, top_k=20, max_new_tokens=32, constrained=False
@@ -58,8 +56,9 @@ class Workload:
         if self.offline:
             return generated_examples(342)
         from embodiflow.goals.eai import fetch
+        from embodiflow.stages.sections import read_section
 
-        examples = fetch(EAI)
+        examples = fetch(read_section(FetchConfig, "fetch", PACKAGE / "template"))
         return random.Random(0).sample(examples, len(examples))
 
     @cached_property

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from embodiflow.encoder.config import EncoderConfig
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning import backbones
-from embodiflow.learning.bert import check_bert, encode, in_batches
+from embodiflow.learning.bert import check_bert, encode, freeze, in_batches
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.runtime import Runtime, finite
@@ -57,7 +57,7 @@ class InstructionEncoder(nn.Module):
         bert, tokenizer = backbones.load(Backbone(str(folder.absolute() / "bert")), causal=False)
         encoder = cls(bert, tokenizer, manifest["size"], Backbone(**manifest["backbone"]))
         encoder.head.load_state_dict(load_file(folder / "head.safetensors"))
-        encoder.bert.to(encoder.runtime.dtype)
+        freeze(encoder.bert, encoder.runtime)
         return encoder.requires_grad_(False)
 
     def save(self, folder: Path) -> None:

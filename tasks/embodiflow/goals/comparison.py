@@ -35,7 +35,7 @@ class Fold:
         model = GoalInterpreter.create(self.sft, self.train, job.seed, self.commands)
         train_sft(model, self.train, self.sft, job, self.commands)
         model.pooling = replace(self.pooling, recall_weight=0, title_weight=0, unsure_below=0)
-        answers = self._sampled(model, "sft")
+        answers = self._chosen(model, "sft", list(model.samples(self.test)))
         pools = list(zip(self.train, model.pools(self.train, job.seed), strict=True))
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder))
@@ -58,10 +58,11 @@ class Fold:
                 wider = [(e, pool + extra) for (e, pool), extra in zip(pools, more, strict=True)]
                 answers["core, held-out pools"] = core(wider, plain).interpret(self.test)
             model = core(pools, self.core)
-        return answers | self._sampled(model, "core") | self._variants(model)
-
-    def _sampled(self, model: GoalInterpreter, name: str) -> Answers:
         samples = list(model.samples(self.test))
+        return answers | self._chosen(model, "core", samples) | self._variants(model, samples)
+
+    def _chosen(self, model: GoalInterpreter, name: str, samples: list[list[Goal]]) -> Answers:
+        """Each way of choosing among the same samples."""
         pools = [list(dict.fromkeys(goals)) for goals in samples]
         return {
             f"{name} greedy": [goals[0] for goals in samples],
@@ -71,14 +72,14 @@ class Fold:
             f"{name} best": list(map(best_candidate, pools, (e.goal for e in self.test))),
         }
 
-    def _variants(self, model: GoalInterpreter) -> Answers:
+    def _variants(self, model: GoalInterpreter, samples: list[list[Goal]]) -> Answers:
         blind = [
             Example(e.instruction, tuple(s)) for e, s in zip(self.test, self.scenes, strict=True)
         ]
         blind_pools = list(model.pools(blind))
         answers = {"core ranked, whole scene": [a.goal for a in model.rank(blind, blind_pools)]}
         model.pooling = self.pooling
-        ranked = model.answers(self.test)
+        ranked = model.rank(self.test, samples)
         pools = ([candidate.goal for candidate in answer.candidates] for answer in ranked)
         answers |= {
             "interpreter": [answer.goal for answer in ranked],

@@ -8,13 +8,13 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.utils.checkpoint import checkpoint
+from transformers import LlamaModel, Qwen2Model
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
-from embodiflow.goals.lora import Frozen, Projection
+from embodiflow.goals.lora import Projection
+from embodiflow.learning.frozen import Frozen
 from embodiflow.learning.runtime import Runtime
-
-MODEL_TYPES = ("llama", "qwen2")
 
 
 class KeyValues:
@@ -94,7 +94,8 @@ class Decoder(nn.Module):
     def __init__(self, model: Any, runtime: Runtime) -> None:
         super().__init__()
         config, body = model.config, model.base_model
-        if config.model_type not in MODEL_TYPES or getattr(config, "use_sliding_window", False):
+        windowed = getattr(config, "use_sliding_window", False)
+        if windowed or not isinstance(body, LlamaModel | Qwen2Model):
             raise EmbodiflowError(
                 f"the backbone is a {config.model_type} model; use one of the Llama or Qwen2 kind"
             )

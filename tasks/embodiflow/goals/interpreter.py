@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,11 @@ from embodiflow.goals.decoder import Decoder
 from embodiflow.goals.grammar import Grammar, Vocabulary
 from embodiflow.goals.memory import NOTHING, Memory, Recollection
 from embodiflow.goals.prompts import Codec, PromptFormat, write_answer
+from embodiflow.goals.reader import PROMPT_NODES, Reader
 from embodiflow.goals.sampling import Request, sample_pools
 from embodiflow.goals.schema import Answer, Candidate, Example, Goal, load_examples, save_examples
 from embodiflow.goals.scorer import Question, Scorer
+from embodiflow.goals.tree import packs
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.manifest import read_manifest, write_manifest
@@ -96,10 +99,18 @@ class GoalInterpreter:
 
     def samples(self, examples: Sequence[Example], seed: int = 0) -> Iterator[list[Goal]]:
         """Each example's greedy answer and then its samples, repeats included."""
-        requests = (Request(self.codec.prompt(e), self._grammar(e)) for e in examples)
-        for answers in sample_pools(self.decoder, requests, self.codec.end, self.pooling, seed):
-            goals = {answer: self.codec.goal(answer) for answer in set(answers)}
-            yield [goals[answer] for answer in answers]
+        return (goals for _, _, samples in self._trees(examples, seed) for goals in samples)
+
+    def _trees(
+        self, examples: Sequence[Example], seed: int
+    ) -> Iterator[tuple[Reader, list[Example], list[list[Goal]]]]:
+        """As many examples at a time as fit in one tree, with their samples."""
+        prompted = ((example, self.codec.prompt(example)) for example in examples)
+        for pack in packs(prompted, lambda pair: [pair[1]], PROMPT_NODES):
+            reader, goal = Reader(self.decoder), cache(self.codec.goal)
+            requests = [Request(prompt, self._grammar(example)) for example, prompt in pack]
+            grown = sample_pools(reader, requests, self.codec.end, self.pooling, seed)
+            yield reader, [example for example, _ in pack], [list(map(goal, g)) for g in grown]
 
     def pools(self, examples: Sequence[Example], seed: int = 0) -> Iterator[list[Goal]]:
         """Each example's distinct candidates, the greedy one first."""
@@ -109,13 +120,15 @@ class GoalInterpreter:
         return Question(self.codec.prompt(example), [self.codec.answer(g) for g in candidates])
 
     @torch.inference_mode()
-    def rank(self, examples: Sequence[Example], pools: Sequence[list[Goal]]) -> list[Answer]:
+    def rank(
+        self, examples: Sequence[Example], pools: Sequence[list[Goal]], reader: Reader | None = None
+    ) -> list[Answer]:
         """Add what the memory recalls to each pool, and order it."""
         remembers = self.pooling.recall_weight or self.pooling.title_weight
         recalled = list(self.memory.recall(examples)) if remembers else [NOTHING] * len(examples)
         pools = [list(dict.fromkeys(p + r.goals())) for p, r in zip(pools, recalled, strict=True)]
         questions = list(map(self.question, examples, pools))
-        scores = (vector.tolist() for part in self.scorer.scores(questions) for vector in part)
+        scores = (each.tolist() for part in self.scorer.scores(questions, reader) for each in part)
         return list(map(self._ordered, pools, questions, scores, recalled))
 
     def _ordered(
@@ -136,7 +149,8 @@ class GoalInterpreter:
         return Answer([Candidate(pool[index], chances[index]) for index in order], unsure)
 
     def answers(self, examples: Sequence[Example]) -> list[Answer]:
-        return self.rank(examples, list(self.pools(examples)))
+        trees = self._trees(examples, seed=0)
+        return [a for reader, some, samples in trees for a in self.rank(some, samples, reader)]
 
     def interpret(self, examples: Sequence[Example]) -> list[Goal]:
         return [answer.goal for answer in self.answers(examples)]

@@ -13,9 +13,11 @@ from embodiflow.errors import DownloadError, EmbodiflowError
 from embodiflow.goals.config import GREEDY, Endpoint
 from embodiflow.goals.decoder import Decoder
 from embodiflow.goals.grammar import Vocabulary
+from embodiflow.goals.reader import PROMPT_NODES, Reader
 from embodiflow.goals.responses import parse_response
 from embodiflow.goals.sampling import Request, sample_pools
 from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.tree import packs
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.runtime import Runtime
@@ -103,8 +105,11 @@ def local_chat(backbone: Backbone) -> Chat:
             Request(tuple(tokenizer.apply_chat_template(talk, **options))) for talk in talks
         )
         greedy = replace(GREEDY, max_new_tokens=limit, constrained=False)
-        replies = sample_pools(decoder, requests, tokenizer.eos_token_id, greedy, seed=0)
-        return [tokenizer.decode(reply, skip_special_tokens=True) for [reply] in replies]
+        return [
+            tokenizer.decode(reply, skip_special_tokens=True)
+            for pack in packs(requests, lambda request: [request.prompt], PROMPT_NODES)
+            for [reply] in sample_pools(Reader(decoder), pack, tokenizer.eos_token_id, greedy, 0)
+        ]
 
     return chat
 

@@ -3,7 +3,7 @@
 Samples that agree so far are one branch, and a finished branch costs nothing more.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,13 +12,11 @@ import torch
 from torch import Tensor
 
 from embodiflow.goals.config import PoolConfig
-from embodiflow.goals.decoder import Decoder, KeyValues
+from embodiflow.goals.decoder import Decoder
 from embodiflow.goals.grammar import Grammar, Place, Tokens
-from embodiflow.goals.tree import TokenTree, packs
+from embodiflow.goals.reader import Reader
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.runtime import finite
-
-PROMPT_NODES = 8192  # In one tree. The more branches a step has, the less each one costs.
 
 
 class Request(NamedTuple):
@@ -35,30 +33,22 @@ class _Branch:
     place: Place = Place()  # noqa: RUF009
 
 
-def sample_pools(
-    decoder: Decoder, requests: Iterable[Request], end: int, config: PoolConfig, seed: int
-) -> Iterator[list[Tokens]]:
-    """For each prompt, the greedy answer and then the samples, repeats included."""
-    for pack in packs(requests, lambda request: [request.prompt], PROMPT_NODES):
-        yield from _grow(decoder, pack, end, config, seed)
-
-
 @torch.inference_mode()
-def _grow(
-    decoder: Decoder, requests: list[Request], end: int, config: PoolConfig, seed: int
+def sample_pools(
+    reader: Reader, requests: list[Request], end: int, config: PoolConfig, seed: int
 ) -> list[list[Tokens]]:
+    """For each prompt, the greedy answer and then the samples, repeats included."""
     heats = np.array([0.0, *(t for t in config.temperatures for _ in range(config.group_size))])
     # Each prompt has its own random numbers, so its pool does not depend on its neighbours.
     rngs = (np.random.default_rng(stable_hash(seed, request.prompt)) for request in requests)
     draws = [rng.random((config.max_new_tokens, len(heats))) for rng in rngs]
     pools: list[list[Tokens]] = [[()] * len(heats) for _ in requests]
-    reader = _Reader(decoder)
     everyone = np.arange(len(heats))
     branches = [_Branch(i, everyone, reader.tree.add(r.prompt)[-1]) for i, r in enumerate(requests)]
     while branches:
         hidden = finite(reader.read([branch.tip for branch in branches]))
         grammars = [requests[branch.request].grammar for branch in branches]
-        options = _options(decoder, hidden, branches, grammars, config.top_k)
+        options = _options(reader.decoder, hidden, branches, grammars, config.top_k)
         growing, branches = zip(branches, grammars, options, strict=True), []
         for branch, grammar, (tokens, logits) in growing:
             uniform = draws[branch.request][len(branch.answer), branch.samples]
@@ -74,29 +64,6 @@ def _grow(
                     tip = reader.tree.add(new, branch.tip)[-1]
                     branches.append(_Branch(branch.request, samples, tip, answer, place))
     return pools
-
-
-class _Reader:
-    """Reads a growing tree, each node once."""
-
-    def __init__(self, decoder: Decoder) -> None:
-        self.decoder, self.tree = decoder, TokenTree()
-        self._caches = [KeyValues() for _ in decoder.layers]
-        self._hidden: list[Tensor] = []
-
-    def read(self, tips: list[int]) -> Tensor:
-        runtime = self.decoder.runtime
-        stride = 8192 if runtime.on_gpu else 1024
-        # A prompt's nodes see much the same keys. The tips of different branches do not.
-        block = 8 if self._hidden and not runtime.on_gpu else 32
-        for start in range(len(self._hidden), len(self.tree), stride):
-            nodes = range(start, min(start + stride, len(self.tree)))
-            size = min(block, len(nodes))
-            blocks = (tensor.to(runtime.device) for tensor in self.tree.blocks(nodes, size, size))
-            self._hidden += self.decoder(*blocks, self._caches)[: len(nodes)].unbind()
-            for cache in self._caches:
-                cache.size = nodes.stop
-        return torch.stack([self._hidden[tip] for tip in tips])
 
 
 def _options(

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from embodiflow.goals.decoder import Decoder
 from embodiflow.goals.prompts import Tokens
+from embodiflow.goals.reader import Reader
 from embodiflow.goals.tree import TokenTree, packs
 
 MAX_GRAPHS = 8
@@ -31,16 +32,19 @@ class Scorer:
         self._block, self._multiple = (128, 256) if on_gpu else (32, 32)
         self._graphs: dict[torch.Size, Any] = {}
 
-    def scores(self, questions: Iterable[Question]) -> Iterator[list[Tensor]]:
+    def scores(
+        self, questions: Iterable[Question], reader: Reader | None = None
+    ) -> Iterator[list[Tensor]]:
         """Each answer's mean token log-probability: a vector a question, a list a forward pass.
 
-        When training, differentiate each pass before asking for the next.
+        When training, differentiate each pass before asking for the next. In inference, a `reader`
+        brings what it has read already.
         """
         for pack in packs(questions, Question.sequences, self.nodes_per_pass):
-            yield self._score(pack)
+            yield self._score(pack, reader)
 
-    def _score(self, questions: list[Question]) -> list[Tensor]:
-        tree = TokenTree()
+    def _score(self, questions: list[Question], reader: Reader | None) -> list[Tensor]:
+        tree = reader.tree if reader else TokenTree()
         rows: dict[int, int] = {}  # Logits are needed only at nodes that predict an answer token.
         picks, lengths = [], []
         for prompt, answers in questions:
@@ -52,7 +56,8 @@ class Scorer:
         device = self.decoder.runtime.device
         row, token = torch.tensor(picks, device=device).T
         wanted, counts = row.new_tensor(list(rows)), row.new_tensor(lengths)
-        logits = self.decoder.head(self._read(tree).index_select(0, wanted))
+        hidden = reader.read(list(rows)) if reader else self._read(tree).index_select(0, wanted)
+        logits = self.decoder.head(hidden)
         log_probs = logits.log_softmax(-1, dtype=torch.float32)[row, token]
         means = torch.segment_reduce(log_probs, "mean", lengths=counts, unsafe=True)
         return list(means.split([len(question.answers) for question in questions]))

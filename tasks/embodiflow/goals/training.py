@@ -58,7 +58,7 @@ def scouted_pools(
     pools: dict[Example, list[Goal]] = {}
     for half in tasks[::2], tasks[1::2]:
         known, new = ([e for e in examples if (e.task in half) == side] for side in (True, False))
-        scout = GoalInterpreter.create(config, [*examples, *commands], job.seed)
+        scout = GoalInterpreter.create(config, examples, job.seed, commands)
         train_sft(scout, known, replace(config, epochs=1), job, commands)
         scout.pooling = pooling
         pools.update(zip(new, scout.pools(new, job.seed), strict=True))

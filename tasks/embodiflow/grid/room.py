@@ -68,5 +68,6 @@ def _exits(width: int, height: int) -> list[tuple[tuple[int, int], tuple[int, in
 for name, options in {
     **{f"{side}x{side}": {"width": side, "height": side} for side in (4, 6, 8)},
     "Random-8x4": {"width": 8, "height": 4, "shuffled": True},
+    "Random-8x8": {"width": 8, "height": 8, "shuffled": True},
 }.items():
     gymnasium.register(f"ULPS-Room-{name}-v0", f"{__name__}:Room", kwargs=options)

@@ -45,13 +45,8 @@ def describe(scene: Scene) -> str:
     for (place, color), state in zip(world.doors, doors, strict=True):
         # A door stands in a wall that runs either across the agent's way or along it.
         runs = "across" if place + world.steps[(heading + 1) % 4] in world.walls else "along"
-        parts += [
-            state,
-            *([color] if colorful and state == LOCKED else ()),
-            "door",
-            runs,
-            at(place),
-        ]
+        kind = f"{state} {color}" if colorful and state == LOCKED else state
+        parts += [kind, "door", runs, at(place)]
     for what, first, last in _barriers(world):
         parts += [what, at(first), *(("to", at(last)) if last != first else ())]
     parts += [

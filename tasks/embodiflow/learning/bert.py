@@ -5,20 +5,34 @@ draw, and the last layer can be computed for [CLS] alone.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
+from transformers import BertModel
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.learning.frozen import Frozen
 from embodiflow.learning.runtime import Runtime
 
 
 def check_bert(model: Any, name: str) -> None:
-    if (kind := model.config.model_type) != "bert":
+    if not isinstance(model, BertModel):
+        kind = model.config.model_type
         raise EmbodiflowError(f"{name} is a {kind} model; this backbone has to be a BERT")
+
+
+def freeze(bert: Any, runtime: Runtime) -> None:
+    """For inference only: in the runtime's precision, and with its matrices laid out once."""
+    for part in bert.to(runtime.dtype).requires_grad_(False).encoder.modules():
+        if isinstance(part, nn.Linear):
+            part.forward = Frozen(part.weight, part.bias).product  # type: ignore[method-assign]
+    if bert.config.hidden_act == "gelu":
+        for part in (layer.intermediate for layer in bert.encoder.layer):
+            part.forward = partial(part.dense.forward, gelu=True)
 
 
 def in_batches(

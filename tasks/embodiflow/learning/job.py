@@ -16,10 +16,8 @@ from embodiflow.files import write_json, write_jsonl
 T = TypeVar("T")
 
 PROGRESS_SECONDS = 10
-CHECKPOINT_SECONDS, CHECKPOINT_SHARE = (
-    30,
-    0.05,
-)  # The least gap, and the most of the time they take.
+CHECKPOINT_SECONDS = 30  # The least gap between two.
+CHECKPOINT_SHARE = 0.05  # The most of the time that they take.
 
 
 def stable_hash(*parts: object) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from airflow.providers.standard.operators.hitl import HITLOperator
 from airflow.providers.standard.operators.python import PythonOperator, ShortCircuitOperator
-from airflow.sdk import DAG, Asset, AssetAny, AssetOrTimeSchedule, CronTriggerTimetable
+from airflow.sdk import DAG, Asset, AssetAny, AssetOrTimeSchedule, CronTriggerTimetable, Param
 
 from embodiflow.ops import tasks
 from embodiflow.ops.events import CHANNEL
@@ -15,6 +15,7 @@ from embodiflow.ops.graph import CODE, Graph, dags_of, promotion_dag, read_graph
 from embodiflow.stages.params import Params, load_params
 
 GPU = "gpu"
+SET_HELP = "For this run only: KEY=VALUE on each line, such as ppo.clip=0.1"
 PROMOTION_RETRY = "17 * * * *"  # Picks up a challenger whose own event was lost.
 
 
@@ -32,7 +33,10 @@ def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
     usual = (stage for stage in own if stage.file == "dvc.yaml")  # A study runs only on request.
     sources = sorted({stages[parent].dag for stage in usual for parent in stage.upstream} - {name})
     assets = [Asset(f"embodiflow/results/{source}") for source in sources]
-    with _dag(name, params, params.schedules.get(name), assets) as dag:
+    models = " and ".join(r.name for stage in own if (r := stage.meta.registers))
+    purpose = f"Trains {models}" if models else f"Runs the {name} stages of {own[0].file}"
+    with _dag(name, purpose, params, params.schedules.get(name), assets) as dag:
+        dag.params["set"] = Param([], SET_HELP, type=["array", "null"], title="Parameter changes")
         snapshot = _task(CODE, tasks.take_snapshot, root, dag_name=name)
         done: dict[str, Any] = {}
         for address, stage in stages.items():
@@ -45,6 +49,7 @@ def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
                 plan=snapshot.output,
                 upstream=[done[parent].output for parent in stage.upstream],
             )
+            done[address].doc_md = f"```\n{stage.command}\n```"
             if (registers := stage.meta.registers) and stage.dag == name:
                 _task(
                     f"register-{registers.name}",
@@ -71,7 +76,8 @@ def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
 
 def _promotion_dag(root: Path, name: str, params: Params) -> DAG:
     assets = [Asset(f"embodiflow/models/{name}")]
-    with _dag(promotion_dag(name), params, PROMOTION_RETRY, assets) as dag:
+    purpose = f"Makes a new version of {name} the champion, if it passes the gate"
+    with _dag(promotion_dag(name), purpose, params, PROMOTION_RETRY, assets) as dag:
         review = _task("gate", tasks.review, root, GPU, kind=ShortCircuitOperator, name=name)
         if params.gate.approval and CHANNEL not in os.environ:
             approval = HITLOperator(
@@ -92,13 +98,14 @@ def _promotion_dag(root: Path, name: str, params: Params) -> DAG:
     return dag
 
 
-def _dag(dag_id: str, params: Params, cron: str | None, assets: list[Asset]) -> DAG:
+def _dag(dag_id: str, purpose: str, params: Params, cron: str | None, assets: list[Asset]) -> DAG:
     schedule: Any = AssetAny(*assets) if assets else None
     if cron:
         clock = CronTriggerTimetable(cron, timezone="UTC")
         schedule = AssetOrTimeSchedule(timetable=clock, assets=schedule) if assets else clock
     return DAG(
         dag_id,
+        description=purpose,
         schedule=schedule,
         start_date=datetime(2025, 1, 1, tzinfo=UTC),
         catchup=False,
@@ -106,6 +113,7 @@ def _dag(dag_id: str, params: Params, cron: str | None, assets: list[Asset]) -> 
         is_paused_upon_creation=False,
         tags={"embodiflow"},
         default_args={
+            "owner": "embodiflow",
             # Someone is waiting for `embodiflow run`, and would rather hear of a failure at once.
             "retries": 0 if CHANNEL in os.environ else params.workers.retries,
             "retry_delay": timedelta(seconds=30),
@@ -129,6 +137,7 @@ def _task(
         task_id=task_id,
         python_callable=work,
         op_kwargs={"root": str(root), **arguments},
+        doc_md=work.__doc__,
         queue=queue,
         # Waiting for a pool's slot has no time limit. Waiting in a busy worker's queue has.
         pool=GPU if queue == GPU else "default_pool",

@@ -42,8 +42,6 @@ def notify(event: str, text: str, **details: Any) -> None:
         try:
             request = urllib.request.Request(url, body, {"Content-Type": "application/json"})
             urllib.request.urlopen(request, timeout=10).close()
-        except (
-            OSError,
-            ValueError,
-        ) as error:  # Its message could quote the URL, which is a secret.
+        except (OSError, ValueError) as error:
+            # Its message could quote the URL, which is a secret.
             print(f"the webhook could not be notified ({type(error).__name__})", file=sys.stderr)

@@ -1,6 +1,6 @@
 """A workspace's own examples."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -34,6 +34,9 @@ def conflicts(
 
     from embodiflow.ops import inference
 
+    goals = Counter(scene for scene, _ in {(e.objects, e.goal) for e in examples})
+    if not (examples := [example for example in examples if goals[example.objects] > 1]):
+        return []
     texts, near = [example.instruction for example in examples], None
     with suppress(EmbodiflowError):
         vectors = inference.embed(texts, workspace=workspace)

@@ -71,12 +71,12 @@ def terms(version: ModelVersion) -> dict[str, Any]:
     return found
 
 
-def judge(registry: Registry, version: ModelVersion) -> Verdict:
-    """Measure the version against the champion, once, and record the verdict."""
+def judge(registry: Registry, version: ModelVersion, new: Assessment | None = None) -> Verdict:
+    """Compare the version, which `new` may have measured already, with the champion. Record it."""
     rules, (_, champion) = terms(version), registry.state(version.name)
     if (known := Verdict.of(version)) and (known.champion, known.terms) == (champion, rules["id"]):
         return known
-    new, old = assess(registry, version, rules), None
+    new, old = new or assess(registry, version, rules), None
     if champion and new.measure:
         old = assess(registry, registry.resolve(f"{version.name}/{champion}"), rules)
         if old.broken:

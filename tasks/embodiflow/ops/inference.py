@@ -1,29 +1,39 @@
 """Using registered models. A loaded version is kept, so only the first call is slow."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
+from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from embodiflow import startup
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.schema import Answer, Example
 from embodiflow.ops.workspace import Workspace
+from embodiflow.stages.catalog import KINDS
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from embodiflow.grid.episodes import Episode
     from embodiflow.ops.registry import Registry
 
 Version = int | str | None  # A number or an alias. By default, the champion.
 
 
+@startup.collector_paused()
 def load(name: str, version: Version = None, workspace: Workspace | None = None) -> Any:
     """A registered version as its own class, such as `GoalInterpreter`."""
     workspace = workspace or Workspace.find()
-    registry = _registry(workspace, workspace.tracking_uri)
     suffix = "" if version is None else f"/{version}" if str(version).isdigit() else f"@{version}"
-    return _loaded(name, registry.model_folder(registry.resolve(name + suffix)))
+    if not startup.is_command():
+        return _loaded(name, _folder(workspace, name + suffix))
+    # A command asks the registry only once. A child does that, while the model's libraries import.
+    with ProcessPoolExecutor(1, get_context("fork")) as child:
+        folder = child.submit(_folder, workspace, name + suffix)
+        KINDS[name].model()
+        return _loaded(name, folder.result())
 
 
 def interpret(
@@ -37,7 +47,7 @@ def interpret(
 
 def embed(
     texts: Sequence[str], version: Version = None, workspace: Workspace | None = None
-) -> "np.ndarray":
+) -> np.ndarray:
     """The task vector of each text, as the rows of an array."""
     vectors: np.ndarray = load("instruction-encoder", version, workspace).embed(texts)
     return vectors
@@ -70,6 +80,11 @@ def play(
     return load("ulps-policy", version, workspace).play(env_id, seeds)
 
 
+def _folder(workspace: Workspace, reference: str) -> Path:
+    registry = _registry(workspace, workspace.tracking_uri)
+    return registry.model_folder(registry.resolve(reference))
+
+
 @lru_cache(maxsize=4)
 def _registry(workspace: Workspace, tracking_uri: str) -> "Registry":
     from embodiflow.ops.registry import Registry
@@ -79,6 +94,4 @@ def _registry(workspace: Workspace, tracking_uri: str) -> "Registry":
 
 @lru_cache(maxsize=4)
 def _loaded(name: str, folder: Path) -> Any:
-    from embodiflow.stages.catalog import KINDS
-
     return KINDS[name].load(folder)

@@ -94,14 +94,8 @@ def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: P
     with tempfile.TemporaryDirectory() as home, log.open("w") as output, open(reader) as events:
         shutil.copyfile(empty_database(), Path(home, "airflow.db"))
         env = airflow_env(Path(home), workspace.root / "dags") | {CHANNEL: str(writer)}
-        command = [
-            sys.executable,
-            "-m",
-            "embodiflow.ops.dag_test",
-            str(workspace.root),
-            commit,
-            *dag_ids,
-        ]
+        arguments = [str(workspace.root), commit, *dag_ids]
+        command = [sys.executable, "-m", "embodiflow.ops.dag_test", *arguments]
         options = {"cwd": home, "env": env, "stdout": output, "stderr": subprocess.STDOUT}
         with supervised(command, pass_fds=[writer], **options) as process:
             os.close(writer)

@@ -72,8 +72,8 @@ def model_card(name: str, origin: Mapping[str, Any], metrics: Mapping[str, float
     data = {p: h for s in stages for p, h in s["deps"].items() if p.endswith((".jsonl", ".json"))}
     return "\n".join(
         [
-            f"Trained from `{base['name']}` ({base['revision'] or 'weights included'}), "
-            f"at commit `{origin['commit']}`.",
+            f"Trained from `{base['name']}` ({base['revision'] or 'weights included'}).",
+            f"The workspace's commit is `{origin['commit']}`.",
             "\n#### Metrics\n",
             *(f"- {key}: {value:g}" for key, value in metrics.items()),
             "\n#### Data\n",

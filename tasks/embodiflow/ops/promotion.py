@@ -59,9 +59,9 @@ def promote(
     history, champion = registry.state(name)
     if champion == version:
         raise EmbodiflowError(f"{name}/{version} is the champion already")
-    _check_works(registry, name, version)
+    measured = _working(registry, name, version)
     if not force and all(event.version != version for event in history):
-        verdict = gate.judge(registry, chosen)
+        verdict = gate.judge(registry, chosen, measured)
         if not verdict.passed:
             advice = "Overrule it with --force."
             raise EmbodiflowError(
@@ -81,7 +81,7 @@ def rollback(name: str, reason: str = "", workspace: Workspace | None = None) ->
         earlier = [*earlier, event.previous] if event.action == "promoted" else earlier[:-1]
     if not earlier or (target := earlier[-1]) is None:
         raise EmbodiflowError(f"{name} has no earlier champion to go back to")
-    _check_works(registry, name, target)
+    _working(registry, name, target)
     return _move(
         registry, name, history, Event("rolled back", target, champion, current_user(), reason)
     )
@@ -92,10 +92,12 @@ def history(name: str, workspace: Workspace | None = None) -> list[Event]:
     return Registry(workspace or Workspace.find()).history(name)
 
 
-def _check_works(registry: Registry, name: str, number: int) -> None:
+def _working(registry: Registry, name: str, number: int) -> gate.Assessment:
+    """Measure a version, and refuse one that is broken."""
     version = registry.resolve(f"{name}/{number}")
-    if problem := gate.assess(registry, version, gate.terms(version)).broken:
-        raise EmbodiflowError(f"{name}/{number} cannot become champion: {problem}")
+    if (found := gate.assess(registry, version, gate.terms(version))).broken:
+        raise EmbodiflowError(f"{name}/{number} cannot become champion: {found.broken}")
+    return found
 
 
 def _move(registry: Registry, name: str, history: list[Event], event: Event) -> Event:

@@ -76,7 +76,7 @@ def register(snapshots: Snapshots, commit: str, address: str, entries: Mapping[s
             registry.create(name)
         if not candidate.versions(registry):
             result = snapshots.record(clone, graph, entries, f"Results behind {name}")
-            _create_version(snapshots, registry, clone, result, stages, entries, candidate)
+            _create_version(snapshots, registry, clone, result, graph, entries, candidate)
         # Two machines can both have found nothing. The earlier version stands.
         first, *twins = candidate.versions(registry)
         for twin in twins:
@@ -97,18 +97,18 @@ def _create_version(
     registry: Registry,
     clone: Path,
     commit: str,
-    stages: Graph,
+    graph: Graph,
     entries: Mapping[str, Entry],
     candidate: Candidate,
 ) -> None:
-    *_, last = stages.values()
-    registers, produced = last.meta.registers, outputs(stages, entries)
+    *_, last = stages = [graph[address] for address in entries]
+    registers, produced = last.meta.registers, outputs(graph, entries)
     assert registers
-    reports = {report: stage for stage in stages.values() for report in reports_of(stage, clone)}
+    reports = {report: stage for stage in stages for report in reports_of(stage, clone)}
     needed = [registers.model, *(str(report.relative_to(clone)) for report in reports)]
     snapshots.store.restore({path: produced[path] for path in needed}, clone)
     manifest = read_manifest(clone / registers.model, candidate.name)
-    origin = describe_origin(clone, commit, stages, entries, manifest)
+    origin = describe_origin(clone, commit, graph, entries, manifest)
     metrics = {
         k: v for r in reports_of(last, clone) for k, v in read_json(r / "metrics.json").items()
     }

@@ -78,15 +78,16 @@ class Registry:
                 f"cannot read {reference!r}: write NAME, NAME@ALIAS or NAME/VERSION"
             )
         name, alias, number = match[1], match[2] or CHAMPION, match[3]
-        aliases = self.aliases(name)
-        if not number and alias not in aliases:
-            raise EmbodiflowError(f"{name} has no {alias}. `embodiflow models` lists its versions.")
         try:
-            return self.client.get_model_version(name, str(number or aliases[alias]))
+            if number:
+                return self.client.get_model_version(name, number)
+            return self.client.get_model_version_by_alias(name, alias)
         except MlflowException as error:
-            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+            if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
                 raise
-            raise EmbodiflowError(f"{name} has no version {number}") from None
+        self._model(name)  # It may be the name that is wrong.
+        missing = f"version {number}" if number else alias
+        raise EmbodiflowError(f"{name} has no {missing}. `embodiflow models` lists its versions.")
 
     def artifact(self, version: ModelVersion, path: str) -> Path:
         """A file or folder of the version's run, downloaded once if it is not on this machine."""

@@ -1,17 +1,13 @@
 """Gathering what the HTML report shows from the registry."""
 
-import io
 from dataclasses import asdict
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops import inference
 from embodiflow.ops.lineage import lineage
 from embodiflow.ops.registry import CHAMPION, Registry, models
 from embodiflow.ops.workspace import Workspace
-from embodiflow.reports import page, replay
-
-POLICY = "ulps-policy"
+from embodiflow.reports import page
 
 
 def report(path: Path = Path("build/report.html"), workspace: Workspace | None = None) -> Path:
@@ -29,7 +25,6 @@ def report(path: Path = Path("build/report.html"), workspace: Workspace | None =
                 history=list(map(asdict, registry.history(name))),
                 origin=lineage(reference, workspace),
                 reports=registry.artifact(registry.resolve(reference), "reports"),
-                animation=_episode(shown.version, workspace) if name == POLICY else None,
             )
         )
     if not sections:
@@ -37,11 +32,3 @@ def report(path: Path = Path("build/report.html"), workspace: Workspace | None =
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(page.render(workspace.root.name, sections), encoding="utf-8")
     return path
-
-
-def _episode(version: int, workspace: Workspace) -> bytes:
-    policy = inference.load(POLICY, version, workspace)
-    replay.save_gif(
-        policy.env, next(policy.play(policy.env, [0], max_steps=60)), gif := io.BytesIO()
-    )
-    return gif.getvalue()

@@ -61,15 +61,8 @@ def _identity(stage: Stage, clone: Path) -> str:
 def _reproduce(
     stage: Stage, clone: Path, checkpoints: Path, log: Path, run: StageRun, pull: bool
 ) -> None:
-    command = [
-        sys.executable,
-        "-m",
-        "dvc",
-        "repro",
-        "--single-item",
-        *["--pull"] * pull,
-        stage.address,
-    ]
+    options = ["--single-item", *["--pull"] * pull]
+    command = [sys.executable, "-m", "dvc", "repro", *options, stage.address]
     env = python_env(clone) | {
         "EMBODIFLOW_CHECKPOINTS": str(checkpoints),
         "DVC_SITE_CACHE_DIR": str(clone / SITE_CACHE),

@@ -10,7 +10,7 @@ from embodiflow.goals.responses import read_responses
 from embodiflow.goals.schema import Goal
 from embodiflow.goals.scoring import Difference, compare, f1_scores
 from embodiflow.ops.workspace import TEMPLATE, Workspace
-from embodiflow.stages.sections import read_yaml, validated
+from embodiflow.stages.sections import read_section
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,4 @@ def _source() -> FetchConfig:
         root = Workspace.find().root
     except EmbodiflowError:
         root = TEMPLATE
-    return replace(
-        validated(FetchConfig, read_yaml(root / "params.yaml").get("fetch"), "fetch"), every=1
-    )
+    return replace(read_section(FetchConfig, "fetch", root), every=1)

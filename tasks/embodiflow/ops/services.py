@@ -23,6 +23,7 @@ from embodiflow.ops.workspace import Workspace
 from embodiflow.stages.params import load_params
 
 HOST = "127.0.0.1"
+MODELS_PAGE = "#/models?workflowType=machine_learning"  # MLflow's front page hides them.
 START_SECONDS, STOP_SECONDS = 180, 15
 
 
@@ -81,8 +82,8 @@ def up(
     with suppress(KeyboardInterrupt), serving(workspace, airflow_port, mlflow_port) as services:
         passwords = workspace.home / "airflow" / "passwords.json"
         print(f"Airflow  http://{HOST}:{airflow_port}  (user admin, password in {passwords})")
-        own = "mlflow" in services.processes
-        print(f"MLflow   {f'http://{HOST}:{mlflow_port}' if own else 'at MLFLOW_TRACKING_URI'}")
+        own = f"http://{HOST}:{mlflow_port}/{MODELS_PAGE}"
+        print(f"MLflow   {own if 'mlflow' in services.processes else 'at MLFLOW_TRACKING_URI'}")
         print("The schedules are on. Ctrl-C stops everything.", flush=True)
         while True:
             services.check()
@@ -136,7 +137,8 @@ def _mlflow_server(workspace: Workspace, port: int) -> tuple[list[str], dict[str
         "--no-serve-artifacts",
         f"--default-artifact-root={(workspace.home / 'artifacts').as_uri()}",
     ]
-    return command, python_env() | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    unused = ("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "MLFLOW_ENABLE_AI_GATEWAY")
+    return command, python_env() | dict.fromkeys(unused, "false")
 
 
 def _airflow_env(workspace: Workspace, port: int) -> dict[str, str]:

@@ -103,16 +103,8 @@ class Snapshots:
                 root, "ls-files", "-z", "--others", "--exclude-standard", "--", *ALWAYS, *named
             )
             git(root, "add", "--update", env=env)
-            git(
-                root,
-                "update-index",
-                "--add",
-                "--remove",
-                "-z",
-                "--stdin",
-                env=env,
-                stdin=staged + new,
-            )
+            paths = staged + new
+            git(root, "update-index", "--add", "--remove", "-z", "--stdin", env=env, stdin=paths)
             commit = _commit_index(root, "Uncommitted edits", env)
             git(root, "update-ref", f"{COMMITS}/{commit}", commit)
         return commit

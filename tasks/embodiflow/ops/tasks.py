@@ -28,9 +28,10 @@ class Plan(TypedDict):
 
 
 def take_snapshot(root: str, dag_name: str, dag_run: Any) -> Plan:
-    """A run's configuration may give `set`, a list of KEY=VALUE, or the `commit` of a snapshot."""
+    """Freeze the workspace with the run's `set` applied, and see which stages are up to date."""
+    # `embodiflow run` has taken a snapshot already, and gives its `commit`.
     conf, snapshots = dag_run.conf or {}, Snapshots(Workspace(Path(root)))
-    settings = conf.get("set", [])
+    settings = conf.get("set") or []
     if conf.keys() - {"set", "commit"} or not isinstance(settings, list):
         raise EmbodiflowError('the configuration of a run has the form {"set": ["KEY=VALUE"]}')
     commit = str(conf.get("commit") or snapshots.take([str(setting) for setting in settings]))
@@ -51,6 +52,7 @@ def run_stage(root: str, address: str, plan: Plan, upstream: list[Entries]) -> E
 def register(
     root: str, name: str, address: str, plan: Plan, entries: Entries, outlet_events: Any
 ) -> None:
+    """Register the model in MLflow as the challenger. Skipped if it is not new."""
     from embodiflow.ops import gate, registration
     from embodiflow.ops.registry import Registry
 
@@ -62,18 +64,20 @@ def register(
 
 
 def publish(root: str, dag_name: str, plan: Plan, upstream: list[Entries]) -> None:
+    """Record the results, and wake the DAGs that use them. Skipped if they have not changed."""
     if not Snapshots(Workspace(Path(root))).publish(plan["commit"], dag_name, _merged(upstream)):
         raise AirflowSkipException("the results are those of the last run")
 
 
 def review(root: str, name: str) -> int | None:
-    """The version that awaits approval. Where there is none, what follows is skipped."""
+    """Judge the challenger. What follows is skipped unless a version awaits approval."""
     from embodiflow.ops import promotion
 
     return promotion.review(Workspace(Path(root)), name)
 
 
 def settle(root: str, name: str, number: int, answer: dict[str, Any]) -> None:
+    """Act on the person's answer."""
     from embodiflow.ops import promotion
     from embodiflow.ops.registry import Registry
 

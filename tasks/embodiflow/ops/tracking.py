@@ -141,6 +141,7 @@ class StageRun:
     ) -> None:
         self._arguments = workspace, stage.name, commit, stage.params(), inputs
         self._reports = reports_of(stage, clone)
+        self._last_try = clone.with_name(f"{clone.name}.run")
         self._run: Run | None = None
         self._reachable, self.started = True, False
 
@@ -170,5 +171,14 @@ class StageRun:
                 self._run.client.set_terminated(self._run.id, "FAILED")
 
     def _opened(self) -> Run:
-        self._run = self._run or Run(*self._arguments)
+        if not self._run:
+            self._run = Run(*self._arguments)
+            self._close_last_try(self._run.client)
+            self._last_try.write_text(self._run.id)
         return self._run
+
+    def _close_last_try(self, client: MlflowClient) -> None:
+        """A machine runs a stage once at a time, so a try that still seems to run was killed."""
+        with suppress(FileNotFoundError, MlflowException):
+            if client.get_run(last := self._last_try.read_text()).info.status == "RUNNING":
+                client.set_terminated(last, "KILLED")

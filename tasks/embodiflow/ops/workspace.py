@@ -80,15 +80,8 @@ def init(folder: Path, profile: str = "quick") -> Workspace:
     edit_params(root / "params.yaml", read_yaml(TEMPLATE / "profiles" / f"{profile}.yaml"))
     git(root, "init", "--initial-branch=main")
     git(root, "add", "--all")
-    git(
-        root,
-        "commit",
-        "--no-gpg-sign",
-        "--no-verify",
-        "-m",
-        f"Start from the {profile} profile",
-        env=MACHINE,
-    )
+    message = f"Start from the {profile} profile"
+    git(root, "commit", "--no-gpg-sign", "--no-verify", "-m", message, env=MACHINE)
     return Workspace(root)
 
 

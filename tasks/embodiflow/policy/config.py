@@ -23,10 +23,15 @@ class GuidanceConfig(Section):
     dropout: float = bounded(ge=0, lt=1)
     bank: int = bounded(ge=0)
 
+    @property
+    def learns_weight(self) -> bool:
+        return self.rule == "returns"
+
 
 @dataclass(frozen=True)
 class PpoConfig(Training):
     guidance: GuidanceConfig = bounded()
+    service_dropout: float = bounded(ge=0, lt=1)
     episodes: int = bounded(ge=1)
     episodes_per_update: int = bounded(ge=1)
     max_steps: int = bounded(ge=1)

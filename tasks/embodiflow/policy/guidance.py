@@ -56,9 +56,11 @@ class Adviser:
         self.prior, self.config = prior, config
         self.forget()
 
-    def with_rule(self, rule: Any) -> "Adviser":
+    def changed(self, **changes: Any) -> "Adviser":
         twin = copy(self)
-        twin.config = replace(self.config, rule=rule)
+        twin.config = replace(self.config, **changes)
+        if twin.config.dropout != self.config.dropout:
+            twin._banks = {}
         return twin
 
     def forget(self) -> None:

@@ -17,7 +17,7 @@ from embodiflow.grid import text as state_text
 from embodiflow.grid.trajectories import Labelled, Split
 from embodiflow.grid.world import ACTIONS
 from embodiflow.learning import backbones
-from embodiflow.learning.bert import check_bert, encode, in_batches
+from embodiflow.learning.bert import check_bert, encode, freeze, in_batches
 from embodiflow.learning.choices import any_optimal_loss, optimal_mask
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.fit import fit
@@ -64,7 +64,7 @@ class Prior(nn.Module):
         return prior.frozen()
 
     def frozen(self) -> "Prior":
-        self.bert.to(self.runtime.dtype)
+        freeze(self.bert, self.runtime)
         return self.requires_grad_(False)
 
     def save(self, folder: Path) -> None:

@@ -59,7 +59,10 @@ class Shift:
         runs = list(product(METHODS, seeds))
         found = Parallel(self.config.processes)(delayed(self.adapt)(*run) for run in runs)
         untrained = self._policy("ulps, returns rule", seeds[0])
-        before = {"prior alone": untrained.with_rule("prior"), "returns rule, untrained": untrained}
+        before = {
+            "prior alone": untrained.guided(rule="prior"),
+            "returns rule, untrained": untrained,
+        }
         return {name: over_seeds([self._tested(policy)]) for name, policy in before.items()} | {
             method: over_seeds([f for (m, _), f in zip(runs, found, strict=True) if m == method])
             for method in METHODS
@@ -72,7 +75,7 @@ class Shift:
         starts, job = start_seeds(self.env, "train", TRAINING_STARTS), Job(seed, quiet=True)
         train_ppo(policy, starts, replace(self.ppo, episodes=budget), job, progress)
         return self._tested(policy) | {
-            "agent_success": self._tested(policy.with_rule("agent"))["success"],
+            "agent_success": self._tested(policy.guided(rule="agent"))["success"],
             "steps_to_90": progress.steps_to_target or budget,
             "steps": progress.steps,
             "final_weight": job.curves[-1]["weight"],

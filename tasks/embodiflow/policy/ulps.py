@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -28,12 +28,12 @@ FIRST_DOUBT = -2.0  # As a logit: 12%.
 class Agent(nn.Module):
     """It starts from random weights, and from an almost uniform policy."""
 
-    def __init__(self, inputs: int, hidden_size: int, rule: str) -> None:
+    def __init__(self, inputs: int, hidden_size: int, learns_weight: bool) -> None:
         super().__init__()
         self.sizes = {"inputs": inputs, "hidden_size": hidden_size}
         self.actor = self._network(len(ACTIONS), gain=0.01)
         self.critic = self._network(1, gain=1.0)
-        self.doubt = self._network(1, gain=0.01) if rule == "returns" else None
+        self.doubt = self._network(1, gain=0.01) if learns_weight else None
 
     def _network(self, outputs: int, gain: float) -> nn.Module:
         inputs, hidden = self.sizes.values()
@@ -80,14 +80,14 @@ class UlpsPolicy:
         cls, prior: Prior, guidance: GuidanceConfig, hidden_size: int, env: str, seed: int
     ) -> "UlpsPolicy":
         torch.manual_seed(seed)
-        agent = Agent(prior.head.in_features, hidden_size, guidance.rule)
+        agent = Agent(prior.head.in_features, hidden_size, guidance.learns_weight)
         return cls(Adviser(prior, guidance), agent, env)
 
     @classmethod
     def load(cls, folder: Path) -> "UlpsPolicy":
         manifest = read_manifest(folder, NAME)
         guidance = GuidanceConfig(**manifest["guidance"])
-        agent = Agent(**manifest["agent"], rule=guidance.rule)
+        agent = Agent(**manifest["agent"], learns_weight=guidance.learns_weight)
         agent.load_state_dict(load_file(folder / "agent.safetensors"))
         return cls(Adviser(Prior.load(folder / "prior"), guidance), agent, manifest["env"])
 
@@ -104,14 +104,15 @@ class UlpsPolicy:
             guidance=asdict(self.adviser.config),
         )
 
-    def with_rule(self, rule: str) -> "UlpsPolicy":
-        """The same models, and the same remembered passes, under another rule."""
-        return replace(self, adviser=self.adviser.with_rule(rule))
+    def guided(self, **changes: Any) -> "UlpsPolicy":
+        """The same models, and the same remembered features, with other guidance."""
+        return replace(self, adviser=self.adviser.changed(**changes))
 
     def untrained(self, seed: int) -> "UlpsPolicy":
         """With the agent that training under that seed started from."""
         torch.manual_seed(seed)
-        return replace(self, agent=Agent(**self.agent.sizes, rule=self.adviser.config.rule))
+        agent = Agent(**self.agent.sizes, learns_weight=self.adviser.config.learns_weight)
+        return replace(self, agent=agent)
 
     @torch.no_grad()
     def decide(
@@ -119,9 +120,9 @@ class UlpsPolicy:
     ) -> Decision:
         features, prior = self.adviser.advise(texts)
         agent, value = self.agent(features)
-        rule = self.adviser.config.rule
-        granted = RULES[rule](entropy(prior), progress, torch.tensor(revisits))
-        weight = self.agent.weight(features, granted) if rule == "returns" else granted
+        guidance = self.adviser.config
+        granted = RULES[guidance.rule](entropy(prior), progress, torch.tensor(revisits))
+        weight = self.agent.weight(features, granted) if guidance.learns_weight else granted
         mixed = finite(mixture(prior, agent, weight))
         return Decision(features, prior, agent, granted, weight, mixed, value)
 

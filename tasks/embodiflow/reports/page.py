@@ -11,6 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from embodiflow.files import read_json, read_jsonl
 from embodiflow.reports import plots
 
+WRITTEN = {"all_f1": "F1", "map_at_r": "MAP@R"} | {n: n.upper() for n in ("f1", "ece", "auroc")}
+
 
 @dataclass(frozen=True)
 class Section:
@@ -21,7 +23,6 @@ class Section:
     history: Sequence[Mapping[str, Any]]
     origin: Mapping[str, Any]
     reports: Path  # A folder for each stage, as the stages wrote them.
-    animation: bytes | None
 
     def pictures(self) -> list[tuple[str, str]]:
         """A description and a data URL for each."""
@@ -33,10 +34,8 @@ class Section:
                 found.append(
                     (f"Learning curves of {stage}", plots.curves(stage, read_jsonl(path)), "png")
                 )
-        found += [
-            (path.stem, path.read_bytes(), "png") for path in sorted(self.reports.glob("*/*.png"))
-        ]
-        found += [("An episode", self.animation, "gif")] if self.animation else []
+        for kind in ("png", "gif"):
+            found += ((p.stem, p.read_bytes(), kind) for p in self.reports.glob(f"*/*.{kind}"))
         return [(alt, _data_url(picture, kind)) for alt, picture, kind in found]
 
     def graph(self) -> str:
@@ -53,7 +52,14 @@ class Section:
 def render(title: str, sections: Sequence[Section]) -> str:
     loader = PackageLoader("embodiflow.reports", ".")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    templates.filters["label"] = _label
     return templates.get_template("page.html").render(title=title, sections=sections)
+
+
+def _label(metric: str) -> str:
+    for name, written in WRITTEN.items():
+        metric = metric.replace(f"_{name}", f" {written}")
+    return metric.replace("_", " ")
 
 
 def _data_url(picture: bytes, kind: str) -> str:

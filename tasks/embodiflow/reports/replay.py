@@ -1,8 +1,8 @@
 """An episode step by step, with what the prior and the agent made of each state."""
 
+import io
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -26,21 +26,19 @@ def as_text(env_id: str, episode: Episode) -> str:
     return "\n".join(lines)
 
 
-def save_gif(env_id: str, episode: Episode, target: Path | BinaryIO) -> None:
+def as_gif(env_id: str, episode: Episode) -> bytes:
     first, *rest = (_frame(*step) for step in _steps(env_id, episode))
-    durations = [400] * len(rest) + [1500]
-    first.save(target, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    durations, gif = [400] * len(rest) + [1500], io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return gif.getvalue()
 
 
 def _steps(env_id: str, episode: Episode) -> Iterator[tuple[Any, str, Any]]:
     env = envs.make(env_id)
     envs.reset(env, episode.seed)
     for step, action in enumerate(episode.actions):
-        yield (
-            env,
-            f"step {step + 1}: {ACTIONS[action]}",
-            episode.notes[step] if episode.notes else None,
-        )
+        note = episode.notes[step] if episode.notes else None
+        yield env, f"step {step + 1}: {ACTIONS[action]}", note
         env.step(action)
     yield env, "success" if episode.success else "failure", None
 

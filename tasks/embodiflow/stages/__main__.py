@@ -15,8 +15,8 @@ from typing import Any, get_type_hints
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.job import Job
 from embodiflow.stages.fingerprint import check_fingerprint
-from embodiflow.stages.sections import read_yaml, validated
-from embodiflow.startup import spare_the_collector
+from embodiflow.stages.sections import read_section
+from embodiflow.startup import begin_command
 
 
 def main(name: str, argv: list[str]) -> None:
@@ -39,13 +39,13 @@ def main(name: str, argv: list[str]) -> None:
             return Job(
                 argument("seed", int), given["report"], Path(checkpoints) if checkpoints else None
             )
-        return validated(kind, read_yaml(Path("params.yaml")).get(key), key)
+        return read_section(kind, key, Path())
 
     run(**{key: argument(key, kind) for key, kind in wanted.items()})
 
 
 if __name__ == "__main__":
-    spare_the_collector()
+    begin_command()
     try:
         main(sys.argv[1], sys.argv[2:])
     except (EmbodiflowError, OSError) as error:

@@ -18,8 +18,11 @@ class Kind(NamedTuple):
     column: str  # The input that a request cannot do without.
     predict: Callable[[Any, Any], Any]  # On the data frame that MLflow makes of a request.
 
+    def model(self) -> Any:
+        return resolve_name(self.model_class)
+
     def load(self, folder: Path) -> Any:
-        return resolve_name(self.model_class).load(folder)
+        return self.model().load(folder)
 
 
 def _goal_f1(model: Any, validation: Path) -> Measure:

@@ -5,6 +5,9 @@ from embodiflow.learning.job import Job
 from embodiflow.learning.measures import with_interval
 from embodiflow.policy.evaluation import Record
 from embodiflow.policy.ulps import UlpsPolicy
+from embodiflow.reports import replay
+
+SHOWN_STEPS = 60
 
 
 def run(job: Job, model: Path, test: Path) -> None:
@@ -12,9 +15,9 @@ def run(job: Job, model: Path, test: Path) -> None:
     policy, split = UlpsPolicy.load(model), Split.load(test)
     players = {
         "ulps": policy,
-        "prior": policy.with_rule("prior"),
-        "agent": policy.with_rule("agent"),
-        "untrained_agent": policy.with_rule("agent").untrained(job.seed),
+        "prior": policy.guided(rule="prior"),
+        "agent": policy.guided(rule="agent"),
+        "untrained_agent": policy.guided(rule="agent").untrained(job.seed),
     }
     metrics: dict[str, float] = {}
     intervals = {}
@@ -27,3 +30,5 @@ def run(job: Job, model: Path, test: Path) -> None:
         metrics |= {f"{prefix}_{key}": value for key, value in record.metrics().items()}
     job.finish(metrics)
     job.attach("intervals.json", intervals)
+    [shown] = policy.play(split.env, split.seeds[:1], SHOWN_STEPS)
+    job.attach("episode.gif", replay.as_gif(split.env, shown))

@@ -25,6 +25,10 @@ def read_yaml(path: Path, keep_comments: bool = False) -> Any:
     return value
 
 
+def read_section(kind: type[T], key: str, folder: Path) -> T:
+    return validated(kind, read_yaml(folder / "params.yaml").get(key), key)
+
+
 def validated(kind: type[T], value: Any, *where: str) -> T:
     """Strictly as typed: `true` is no number, and neither is "3"."""
     try:

@@ -18,19 +18,15 @@ WALKS = 100
 
 
 def run(
-    job: Job, ppo: PpoConfig, room_study: RoomStudyConfig, room: Path, env: str, results: Path
+    job: Job, ppo: PpoConfig, room_study: RoomStudyConfig, room: Path, larger: str, results: Path
 ) -> None:
-    """The prior's calibration on states that it never trained on: in 8x4 rooms, and in `env`."""
+    """The prior's calibration on states that never trained: in 8x4 rooms, and `larger` ones."""
     prior, rng = Prior.load(room / "prior"), random.Random(job.seed)
-    start = envs.reset(envs.make(env), job.seed)
-    walked = {
-        describe(s): right for _ in range(WALKS) for s, right in trajectory(start, WANDER, rng)
-    }
     trained = {state.text for state in Split.load(room / "train.json").states}
-    groups = {
-        room_study.oracle.env: Split.load(room / "test.json").states,
-        env: [Labelled(*state) for state in walked.items() if state[0] not in trained],
-    }
+    groups = {room_study.oracle.env: Split.load(room / "test.json").states}
+    for env in larger.split(","):
+        new = [state for state in _walked(env, rng) if state.text not in trained]
+        groups[env] = rng.sample(new, min(len(new), room_study.oracle.held_out_states))
     table = {}
     torch.manual_seed(job.seed)
     for name, states in groups.items():
@@ -45,6 +41,13 @@ def run(
             for sign in ("top probability", "entropy")
         }
     write_json(results, table)
+
+
+def _walked(env_id: str, rng: random.Random) -> list[Labelled]:
+    env = envs.make(env_id)
+    walks = (trajectory(envs.reset(env, seed), WANDER, rng) for seed in range(WALKS))
+    labels = {describe(scene): optimal for walk in walks for scene, optimal in walk}
+    return [Labelled(*state) for state in labels.items()]
 
 
 def _judged(probabilities: torch.Tensor, states: list[Labelled], sign: str) -> dict[str, float]:

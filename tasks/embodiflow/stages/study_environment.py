@@ -28,5 +28,9 @@ def run(
     train_prior(model, train, validation.states, prior, job)
     policy = UlpsPolicy.create(model.frozen(), ppo.guidance, ppo.hidden_size, env, job.seed)
     train_ppo(policy, train.seeds, replace(ppo, episodes=env_study.episodes), Job(job.seed))
-    sizes = {"train_states": len(train.states), "test_starts": len(test.seeds)}
-    write_json(results, sizes | Record.of(policy.play(env, test.seeds)).metrics())
+    policy = policy.guided(dropout=ppo.service_dropout)
+    played = {
+        name: {"starts": len(split.seeds)} | Record.of(policy.play(env, split.seeds)).metrics()
+        for name, split in {"validation": validation, "test": test}.items()
+    }
+    write_json(results, {"train_states": len(train.states), **played})

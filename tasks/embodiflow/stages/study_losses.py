@@ -21,5 +21,5 @@ def run(job: Job, ppo: PpoConfig, prior: Path, data: Path, results: Path) -> Non
     }.items():
         policy = UlpsPolicy.create(model, config.guidance, config.hidden_size, train.env, job.seed)
         train_ppo(policy, train.seeds, config, Job(job.seed))
-        found[name] = Record.of(policy.with_rule("agent").play(test.env, test.seeds)).metrics()
+        found[name] = Record.of(policy.guided(rule="agent").play(test.env, test.seeds)).metrics()
     write_json(results, found)

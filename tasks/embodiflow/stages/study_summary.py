@@ -34,8 +34,13 @@ def run(eai: Path, answers: Path, out: Path, exports: Path) -> None:
 
 
 def _scores(methods: Answers, examples: dict[str, Example]) -> dict[str, dict[str, object]]:
+    compared = {
+        method: {id: compare(Goal.parse(goal), examples[id].goal) for id, goal in goals.items()}
+        for method, goals in methods.items()
+    }
+
     def differences(method: str, ids: list[str]) -> list[Difference]:
-        return [compare(Goal.parse(methods[method][id]), examples[id].goal) for id in ids]
+        return [compared[method][id] for id in ids]
 
     rows = {}
     for method, goals in methods.items():

@@ -12,7 +12,13 @@ prior:
   batch_size: 16
   learning_rate: 0.00005
   head_learning_rate: 0.00005
-ppo: {episodes: 1000, max_steps: 50, epochs: 5, batch_size: 16, learning_rate: 0.00005}
+ppo:
+  service_dropout: 0.1
+  episodes: 1000
+  max_steps: 50
+  epochs: 5
+  batch_size: 16
+  learning_rate: 0.00005
 encoder:
   backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
   learning_rate: 0.0002
