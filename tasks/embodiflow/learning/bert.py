@@ -29,7 +29,7 @@ def freeze(bert: Any, runtime: Runtime) -> None:
     """For inference only: in the runtime's precision, and with its matrices laid out once."""
     for part in bert.to(runtime.dtype).requires_grad_(False).encoder.modules():
         if isinstance(part, nn.Linear):
-            part.forward = Frozen(part.weight, part.bias).product  # type: ignore[method-assign]
+            part.forward = Frozen(part.weight, part.bias).product  # type: ignore[assignment]
     if bert.config.hidden_act == "gelu":
         for part in (layer.intermediate for layer in bert.encoder.layer):
             part.forward = partial(part.dense.forward, gelu=True)
