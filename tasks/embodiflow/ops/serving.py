@@ -4,6 +4,7 @@ import io
 import json
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,20 +33,24 @@ class Loaded(NamedTuple):
 
 
 class Champion:
-    """The version in service. A new one is loaded beside it, and only then takes over."""
+    """The version in service. A new one is loaded beside it, and only then takes over.
+
+    torch keeps helper threads for each thread that calls it, and idle ones slow the busy ones. So
+    one thread does all the predicting, and one that loads ends afterwards.
+    """
 
     def __init__(self, name: str, workspace: Workspace) -> None:
         self.name, self._registry = name, Registry(workspace)
-        self._busy = threading.Lock()
+        self._predictor = ThreadPoolExecutor(1)
         self.loaded = Loaded(0, None)
         self.refresh()
 
     def refresh(self) -> None:
         version = self._registry.resolve(self.name)
         if (number := int(version.version)) != self.loaded.version:
-            self.loaded = Loaded(
-                number, KINDS[self.name].load(self._registry.model_folder(version))
-            )
+            with ThreadPoolExecutor(1) as loader:
+                loading = loader.submit(KINDS[self.name].load, self._registry.model_folder(version))
+            self.loaded = Loaded(number, loading.result())
             print(f"Serving {self.name}/{number}", file=sys.stderr)
 
     def follow(self, stop: threading.Event) -> None:
@@ -63,9 +68,8 @@ class Champion:
     def answer(self, body: bytes, content_type: str) -> dict[str, Any]:
         kind = KINDS[self.name]
         frame = _frame(body, content_type, kind.column)
-        with self._busy:
-            version, model = self.loaded
-            predictions = kind.predict(model, frame)
+        version, model = self.loaded
+        predictions = self._predictor.submit(kind.predict, model, frame).result()
         if isinstance(predictions, np.ndarray):
             predictions = predictions.tolist()
         return {"predictions": predictions, "name": self.name, "version": version}
