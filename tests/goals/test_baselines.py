@@ -7,7 +7,7 @@ import pytest
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.baselines import nearest_neighbour
 from embodiflow.goals.config import Endpoint
-from embodiflow.goals.folds import FOLDS, SETTINGS, fold_of
+from embodiflow.goals.folds import FOLDS, fold_of
 from embodiflow.goals.grammar import Vocabulary
 from embodiflow.goals.prompting import Prompter, endpoint_chat
 from embodiflow.goals.schema import Example, Goal
@@ -17,7 +17,7 @@ GOAL = Goal.parse("ON(lamp); SLEEP")
 KNOWN = [Example("switch the lamp on", ("lamp",), GOAL), Example("sit", goal=Goal.parse("SIT"))]
 
 
-@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("setting", ["seen", "unseen"])
 def test_each_example_is_tested_once_and_never_beside_its_twin(examples, setting):
     named = [replace(e, family=f"task {n % 7}", id=str(n)) for n, e in enumerate(examples * 2)]
     folds = [fold_of(named, setting, fold) for fold in range(FOLDS)]

@@ -3,6 +3,7 @@
 import copy
 import random
 from collections import deque
+from functools import partial
 
 import gymnasium
 import pytest
@@ -118,6 +119,15 @@ def test_the_text_is_in_the_agent_s_frame():
     assert describe(envs.observe(env)) == "wall behind left goal ahead 2 right 2"
     env.step(ACTIONS.index("right"))
     assert describe(envs.observe(env)) == "wall right behind goal ahead 2 left 2"
+
+
+def test_a_barrier_is_given_by_its_gap_and_loses_nothing():
+    envs.reset(env := envs.make("MiniGrid-LavaGapS7-v0"), 3)
+    assert "lava gap across ahead 3 goal" in describe(envs.observe(env))
+    env.step(ACTIONS.index("right"))
+    assert "lava gap along left 3 goal" in describe(envs.observe(env))
+    scenes = set(map(partial(envs.reset, envs.make("MiniGrid-LavaCrossingS9N2-v0")), range(300)))
+    assert len(set(map(describe, scenes))) == len(scenes) > 100
 
 
 def test_layouts_and_texts_of_the_splits_are_disjoint():

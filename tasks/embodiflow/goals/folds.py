@@ -10,7 +10,6 @@ from embodiflow.goals.split import normalise
 from embodiflow.learning.job import stable_hash
 
 FOLDS = 5
-SETTINGS = ("seen", "unseen")
 
 
 def fold_of(

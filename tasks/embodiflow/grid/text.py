@@ -16,7 +16,7 @@ from embodiflow.grid.world import CLOSED, LOCKED, OPEN, Item, Scene, World
 FORMAT = "egocentric-1"
 SIDES = ("ahead", "right", "behind", "left")
 WORDS = (
-    *"holding key ball box target goal door wall lava across along here to".split(),
+    *"holding key ball box target goal door wall lava gap across along here to".split(),
     *(*SIDES, OPEN, CLOSED, LOCKED, *COLOR_NAMES, *map(str, range(1, MAX_SIDE))),
 )
 
@@ -44,10 +44,13 @@ def describe(scene: Scene) -> str:
     parts += sorted(f"{named(item)} {at(place)}" for place, item in items)
     for (place, color), state in zip(world.doors, doors, strict=True):
         # A door stands in a wall that runs either across the agent's way or along it.
-        runs = "across" if place + world.steps[(heading + 1) % 4] in world.walls else "along"
+        lies = "across" if place + world.steps[(heading + 1) % 4] in world.walls else "along"
         kind = f"{state} {color}" if colorful and state == LOCKED else state
-        parts += [kind, "door", runs, at(place)]
-    for what, first, last in _barriers(world):
+        parts += [kind, "door", lies, at(place)]
+    gaps, runs = _barriers(world)
+    for what, gap, in_a_row in gaps:
+        parts += [what, "gap", "across" if in_a_row == heading % 2 else "along", at(gap)]
+    for what, first, last in runs:
         parts += [what, at(first), *(("to", at(last)) if last != first else ())]
     parts += [
         f"{'goal' if world.finish == 'enter' else 'target'} {at(t)}" for t in sorted(world.targets)
@@ -63,13 +66,23 @@ def _offset(east: int, south: int, heading: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _barriers(world: World) -> list[tuple[str, int, int]]:
-    """Straight runs of lava, and of inner walls unless doors already say where the walls are."""
+def _barriers(world: World) -> tuple[list[tuple[str, int, bool]], list[tuple[str, int, int]]]:
+    """Lava, and inner walls unless doors already say where the walls are.
+
+    A row or column that is closed but for one cell is given by that gap, and by which of the two it
+    is. The rest is given as straight runs.
+    """
     rows, columns = range(1, world.height - 1), range(1, world.width - 1)
-    inside = {y * world.width + x for y in rows for x in columns}
-    walls = set() if world.doors else inside & world.walls
-    kinds = ("lava", set(world.lava)), ("wall", walls)
-    return [(what, *run) for what, cells in kinds for run in _runs(cells, world.width)]
+    lines = [({y * world.width + x for x in columns}, True) for y in rows]
+    lines += [({y * world.width + x for y in rows}, False) for x in columns]
+    walls = set() if world.doors else {c for line, _ in lines for c in line & world.walls}
+    gaps, runs = [], []
+    for what, cells in ("lava", set(world.lava)), ("wall", walls):
+        crossing = [(line, is_row) for line, is_row in lines if len(line - cells) == 1 < len(line)]
+        gaps += [(what, min(line - cells), is_row) for line, is_row in crossing]
+        rest = cells.difference(*(line for line, _ in crossing))
+        runs += [(what, *run) for run in _runs(rest, world.width)]
+    return gaps, runs
 
 
 def _runs(cells: set[int], width: int) -> Iterator[tuple[int, int]]:

@@ -32,6 +32,7 @@ def conflicts(
     """
     import numpy as np
 
+    from embodiflow.encoder.evaluation import unit
     from embodiflow.ops import inference
 
     goals = Counter(scene for scene, _ in {(e.objects, e.goal) for e in examples})
@@ -39,8 +40,7 @@ def conflicts(
         return []
     texts, near = [example.instruction for example in examples], None
     with suppress(EmbodiflowError):
-        vectors = inference.embed(texts, workspace=workspace)
-        near = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        near = unit(inference.embed(texts, workspace=workspace))
     scenes: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     found = []
     first_with: dict[tuple[object, ...], int] = {}
