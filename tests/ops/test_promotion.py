@@ -106,6 +106,15 @@ def test_a_rollback_is_recorded_and_no_later_run_undoes_it(trained, monkeypatch)
         promotion.rollback(NAME, workspace=trained)
 
 
+def test_deleting_every_run_in_mlflow_loses_no_history_and_blocks_no_move(trained):
+    registry, number = Registry(trained), challenger(trained)
+    for run in registry.client.search_runs([registry.experiment]):
+        registry.client.delete_run(run.info.run_id)
+    promotion.promote(NAME, number, force=True, workspace=trained)
+    assert [event.version for event in registry.history(NAME)] == [1, number]
+    assert champion(trained) == number
+
+
 def test_of_several_promotions_at_once_exactly_one_wins(trained):
     numbers = [challenger(trained) for _ in range(4)]
     barrier = Barrier(len(numbers))

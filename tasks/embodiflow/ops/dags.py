@@ -30,12 +30,13 @@ def build_dags(root: Path) -> dict[str, DAG]:
 def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
     """Snapshot, stages, registrations, and last the results, which wake the DAGs that use them."""
     own = [stage for stage in stages.values() if stage.dag == name]
-    usual = (stage for stage in own if stage.file == "dvc.yaml")  # A study runs only on request.
+    usual = [stage for stage in own if stage.file == "dvc.yaml"]  # A study runs only on request.
     sources = sorted({stages[parent].dag for stage in usual for parent in stage.upstream} - {name})
     assets = [Asset(f"embodiflow/results/{source}") for source in sources]
     models = " and ".join(r.name for stage in own if (r := stage.meta.registers))
     purpose = f"Trains {models}" if models else f"Runs the {name} stages of {own[0].file}"
     with _dag(name, purpose, params, params.schedules.get(name), assets) as dag:
+        dag.tags.add("retraining" if usual else "study")
         dag.params["set"] = Param([], SET_HELP, type=["array", "null"], title="Parameter changes")
         snapshot = _task(CODE, tasks.take_snapshot, root, dag_name=name)
         done: dict[str, Any] = {}
@@ -78,6 +79,7 @@ def _promotion_dag(root: Path, name: str, params: Params) -> DAG:
     assets = [Asset(f"embodiflow/models/{name}")]
     purpose = f"Makes a new version of {name} the champion, if it passes the gate"
     with _dag(promotion_dag(name), purpose, params, PROMOTION_RETRY, assets) as dag:
+        dag.tags.add("promotion")
         review = _task("gate", tasks.review, root, GPU, kind=ShortCircuitOperator, name=name)
         if params.gate.approval and CHANNEL not in os.environ:
             approval = HITLOperator(

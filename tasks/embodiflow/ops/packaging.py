@@ -1,4 +1,4 @@
-"""A saved model as an MLflow pyfunc: its signature, its requirements and its card."""
+"""A saved model as an MLflow pyfunc: its signature and its requirements."""
 
 import shutil
 from collections.abc import Mapping
@@ -14,19 +14,6 @@ from mlflow.types.schema import AnyType, Array
 
 from embodiflow.learning.manifest import read_manifest
 from embodiflow.stages.fingerprint import PACKAGE
-
-LIMITS = {
-    "goal-interpreter": "It is often wrong on tasks that it was not trained on. It can only use "
-    "states, relations and actions from its training. It holds its training examples as text.",
-    "action-prior": "It needs the whole grid to be visible, and knows the one environment that it "
-    "was trained on.",
-    "ulps-policy": "It needs the whole grid to be visible, and knows the one environment that it "
-    "was trained on.",
-    "instruction-encoder": "Its vectors cannot be compared with those of another version. It "
-    "learned who goes where from model-written commands.",
-    "instruction-follower": "It goes to or picks up one object in an 8x8 room that it sees whole, "
-    "and moves nothing out of its way.",
-}
 
 
 def signature(manifest: Mapping[str, Any]) -> ModelSignature:
@@ -64,21 +51,3 @@ def save_pyfunc(model: Path, target: Path) -> None:
         pip_requirements=pinned,
     )
     shutil.rmtree(target / "code" / "embodiflow" / "template")
-
-
-def model_card(name: str, origin: Mapping[str, Any], metrics: Mapping[str, float]) -> str:
-    base = origin["base_model"]
-    stages = origin["stages"].values()
-    data = {p: h for s in stages for p, h in s["deps"].items() if p.endswith((".jsonl", ".json"))}
-    return "\n".join(
-        [
-            f"Trained from `{base['name']}` ({base['revision'] or 'weights included'}).",
-            f"The workspace's commit is `{origin['commit']}`.",
-            "\n#### Metrics\n",
-            *(f"- {key}: {value:g}" for key, value in metrics.items()),
-            "\n#### Data\n",
-            *(f"- `{path}`: `{digest}`" for path, digest in data.items()),
-            "\n#### Limits\n",
-            LIMITS[name],
-        ]
-    )

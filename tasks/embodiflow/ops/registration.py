@@ -23,10 +23,11 @@ from embodiflow.ops.graph import (
     with_ancestors,
 )
 from embodiflow.ops.lineage import describe_origin
-from embodiflow.ops.packaging import model_card, save_pyfunc
+from embodiflow.ops.packaging import save_pyfunc
 from embodiflow.ops.registry import CHALLENGER, Registry
 from embodiflow.ops.snapshots import Snapshots
 from embodiflow.ops.tracking import Run, reports_of
+from embodiflow.reports.cards import ABOUT, model_card, version_card
 from embodiflow.stages.params import Params, load_params
 
 
@@ -41,6 +42,8 @@ class Candidate:
     @classmethod
     def of(cls, registers: Registers, produced: Mapping[str, str], params: Params) -> "Candidate":
         name, gate = registers.name, params.gate
+        if name not in ABOUT:
+            raise EmbodiflowError(f"cannot register {name}: the models are {', '.join(ABOUT)}")
         if name not in gate.models:
             raise EmbodiflowError(f"bad parameters: gate.models.{name}: missing")
         terms = asdict(gate.models[name]) | {
@@ -73,7 +76,7 @@ def register(snapshots: Snapshots, commit: str, address: str, entries: Mapping[s
             return int(candidate.versions(registry)[0].version)
         snapshots.store.push(outputs(stages, entries).values())
         with workspace.lock("registry"):
-            registry.create(name)
+            registry.create(name, model_card(name))
         if not candidate.versions(registry):
             result = snapshots.record(clone, graph, entries, f"Results behind {name}")
             _create_version(snapshots, registry, clone, result, graph, entries, candidate)
@@ -128,6 +131,6 @@ def _create_version(
         "metrics": json.dumps(metrics),
         "headline": json.dumps(registers.headline),
     }
-    card = model_card(candidate.name, origin, metrics)
+    card = version_card(candidate.name, origin, metrics, registers.headline)
     source = f"{run.info.artifact_uri}/model"
     run.client.create_model_version(candidate.name, source, run.id, tags, description=card)

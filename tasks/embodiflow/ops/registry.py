@@ -107,12 +107,14 @@ class Registry:
     def model_folder(self, version: ModelVersion) -> Path:
         return self.artifact(version, "model/artifacts/model")
 
-    def create(self, name: str) -> None:
+    def create(self, name: str, description: str) -> None:
         if name not in self.names():
-            ledger = self.client.create_run(self.experiment, run_name=f"{name} history").info.run_id
+            note = f"Each move of the champion of {name} is a parameter here. Keep this run."
+            tags = {"mlflow.runName": f"history of {name}", "mlflow.note.content": note}
+            ledger = self.client.create_run(self.experiment, tags=tags).info.run_id
             self.client.set_terminated(ledger)
             with unless_exists():
-                self.client.create_registered_model(name, {"ledger": ledger})
+                self.client.create_registered_model(name, {"ledger": ledger}, description)
 
     def history(self, name: str) -> list[Event]:
         """Every move of the champion, oldest first."""
@@ -142,7 +144,10 @@ class Registry:
         self.state(name)
 
     def _ledger(self, name: str) -> tuple[list[Event], int]:
-        data = self.client.get_run(self._model(name).tags["ledger"]).data
+        run = self.client.get_run(self._model(name).tags["ledger"])
+        if run.info.lifecycle_stage == "deleted":  # By someone tidying up. It would take no moves.
+            self.client.restore_run(run.info.run_id)
+        data = run.data
         records = (json.loads(record) for _, record in sorted(data.params.items()))
         events = [Event(**{k: v for k, v in record.items() if k != "id"}) for record in records]
         return events, int(data.tags.get("applied", 0))

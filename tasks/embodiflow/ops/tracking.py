@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 EXPERIMENT = "embodiflow"
 REPORTS = "build/metrics"
+_OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # And not on LLM traces.
 _PATH_COLUMNS = (
     ("experiments", "artifact_location"),
     ("runs", "artifact_uri"),
@@ -40,7 +41,7 @@ def connect(workspace: Workspace) -> tuple[MlflowClient, str]:
         if not client.get_experiment_by_name(EXPERIMENT):
             local = None if uri.startswith("http") else (workspace.home / "artifacts").as_uri()
             with unless_exists():
-                client.create_experiment(EXPERIMENT, local)
+                client.create_experiment(EXPERIMENT, local, _OPENS_ON_RUNS)
         experiment: Any = client.get_experiment_by_name(EXPERIMENT)
         was, now = experiment.artifact_location, (workspace.home / "artifacts").as_uri()
         if uri == workspace.own_tracking_uri and was != now:

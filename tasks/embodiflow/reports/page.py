@@ -10,8 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from embodiflow.files import read_json, read_jsonl
 from embodiflow.reports import plots
-
-WRITTEN = {"all_f1": "F1", "map_at_r": "MAP@R"} | {n: n.upper() for n in ("f1", "ece", "auroc")}
+from embodiflow.reports.cards import ABOUT, label
 
 
 @dataclass(frozen=True)
@@ -52,14 +51,8 @@ class Section:
 def render(title: str, sections: Sequence[Section]) -> str:
     loader = PackageLoader("embodiflow.reports", ".")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    templates.filters["label"] = _label
-    return templates.get_template("page.html").render(title=title, sections=sections)
-
-
-def _label(metric: str) -> str:
-    for name, written in WRITTEN.items():
-        metric = metric.replace(f"_{name}", f" {written}")
-    return metric.replace("_", " ")
+    templates.filters["label"] = label
+    return templates.get_template("page.html").render(title=title, sections=sections, about=ABOUT)
 
 
 def _data_url(picture: bytes, kind: str) -> str:

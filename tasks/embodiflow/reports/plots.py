@@ -49,22 +49,19 @@ def intervals(scores: Mapping[str, Sequence[float]]) -> bytes:
 
 def chain(stages: Sequence[str], edges: Sequence[tuple[str, str]]) -> bytes:
     """Stages in the order in which they run, with an arrow for each use of an output."""
-    figure, [axes] = _figure(1.5 * len(stages), height=1.4)
+    spans = [(stages.index(source), stages.index(target)) for source, target in edges]
+    top = 0.17 * max((end - start for start, end in spans), default=1)  # Of the highest arc.
+    figure, [axes] = _figure(1.5 * len(stages), height=0.2 + 1.4 * top)
     box = {"boxstyle": "round", "facecolor": "#e6f0fa", "edgecolor": BLUE}
-    labels = {
-        name: axes.text(x, 0, name, ha="center", va="center", bbox=box)
-        for x, name in enumerate(stages)
-    }
-    for source, target in edges:
-        start, end = stages.index(source), stages.index(target)
+    labels = [
+        axes.text(x, 0, name, ha="center", va="center", bbox=box) for x, name in enumerate(stages)
+    ]
+    for start, end in spans:
         bend = 0 if end == start + 1 else -0.28
         arrow = {"arrowstyle": "->", "color": GREY, "connectionstyle": f"arc3,rad={bend}"}
-        ends = {
-            "patchA": labels[source].get_bbox_patch(),
-            "patchB": labels[target].get_bbox_patch(),
-        }
+        ends = {"patchA": labels[start].get_bbox_patch(), "patchB": labels[end].get_bbox_patch()}
         axes.annotate("", (end, 0), (start, 0), arrowprops=arrow | ends, zorder=4)
-    axes.set(xlim=(-0.5, len(stages) - 0.5), ylim=(-0.15, 0.85))
+    axes.set(xlim=(-0.5, len(stages) - 0.5), ylim=(-0.15, top))
     axes.axis("off")
     return _png(figure)
 
