@@ -12,17 +12,12 @@ class Frozen:
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         self.weight, self.bias = weight, bias
-        self._lays_out = (
-            weight.is_cpu
-            and weight.dtype == torch.bfloat16
-            and torch.backends.mkldnn.is_available()
-            and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-        )
+        self._most_rows = _rows_worth_a_layout(weight)
         self._laid_out: dict[bool, Tensor] = {}
 
     def product(self, x: Tensor, backwards: bool = False, gelu: bool = False) -> Tensor:
         weight, bias = (self.weight.T, None) if backwards else (self.weight, self.bias)
-        if not self._lays_out:
+        if x.shape[:-1].numel() > self._most_rows:
             y = F.linear(x, weight, bias)
             return F.gelu(y) if gelu else y
         if backwards not in self._laid_out:
@@ -37,6 +32,15 @@ class Frozen:
         if a is None and not x.requires_grad:
             return self.product(x)
         return _Product.apply(self, x, a, b)
+
+
+def _rows_worth_a_layout(weight: Tensor) -> float:
+    """In fp32 it makes a product of few rows two or three times as fast, and a large one slower."""
+    if not weight.is_cpu or not torch.backends.mkldnn.is_available():
+        return -1
+    if weight.dtype == torch.float32:
+        return 256
+    return torch.inf if torch.ops.mkldnn._is_mkldnn_bf16_supported() else -1
 
 
 class _Product(torch.autograd.Function):
