@@ -124,6 +124,7 @@ def test_near_duplicates_with_different_goals_are_pointed_out(trained, monkeypat
     assert conflicts(examples) == [(examples[0], examples[1]), (examples[0], examples[3])]
 
 
+@pytest.mark.cluster
 def test_a_fold_of_the_study_scores_every_method(trained):
     address = "studies/goals/dvc.yaml"
     (study := trained.root / address).write_text(

@@ -86,8 +86,8 @@ class Workload:
 
         with self.runtime.device:
             base, _ = backbones.load(self.model.backbone, causal=True, dtype=self.runtime.dtype)
-        if not self.runtime.on_gpu:
-            base.set_attn_implementation("eager")  # On a CPU it is faster than the fused kernel.
+        if not self.runtime.on_gpu and self.runtime.dtype == torch.bfloat16:
+            base.set_attn_implementation("eager")  # There it is faster than the fused kernel.
         with tempfile.TemporaryDirectory() as folder:
             self.model.decoder.save_adapter(Path(folder))
             # Adapters in the model's precision are PEFT's fastest setting.
