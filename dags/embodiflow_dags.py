@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from embodiflow.ops.dags import build_dags
+from embodiflow.ops.scheduler.dags import build_dags
 
 globals().update(build_dags(Path(__file__).parents[1]))

@@ -14,10 +14,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import psutil
 import requests
 
-from embodiflow.ops.git import MACHINE, git
-from embodiflow.ops.graph import read_graph
-from embodiflow.ops.processes import python_env
-from embodiflow.ops.registry import Registry
+from embodiflow.ops.pipeline.graph import read_graph
+from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.system.git import MACHINE, git
+from embodiflow.ops.system.processes import python_env
 
 MODELS = [
     "action-prior",

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 import torch
 
-from embodiflow.goals import scorer
 from embodiflow.goals.config import GREEDY, CoreConfig
-from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.training import train_core, train_sft
+from embodiflow.goals.model.interpreter import GoalInterpreter
+from embodiflow.goals.model.training import train_core, train_sft
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
+from embodiflow.lm import logprobs
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -23,7 +23,7 @@ def test_training_with_cuda_graphs_equals_training_without(sft_config, examples,
         return [point["loss"] for point in job.curves], len(model.scorer._graphs)
 
     graphed, graphs = train()
-    monkeypatch.setattr(scorer, "MAX_GRAPHS", 0)
+    monkeypatch.setattr(logprobs, "MAX_GRAPHS", 0)
     plain, none = train()
     assert graphs > none == 0
     assert graphed == pytest.approx(plain, rel=1e-3)

@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 
 from embodiflow.encoder.training import trained_encoder
-from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.training import train_core, train_sft
+from embodiflow.goals.model.interpreter import GoalInterpreter
+from embodiflow.goals.model.training import train_core, train_sft
 from embodiflow.grid.trajectories import collect
 from embodiflow.learning.job import Job
 from embodiflow.ops.workspace import init
+from embodiflow.params.checking import load_params
 from embodiflow.policy.ppo import train_ppo
 from embodiflow.policy.prior import Prior, train_prior
 from embodiflow.policy.ulps import UlpsPolicy
-from embodiflow.stages.params import load_params
 
 pytestmark = pytest.mark.usefixtures("fp32")
 

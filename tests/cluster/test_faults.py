@@ -7,13 +7,14 @@ from contextlib import ExitStack
 
 import pytest
 
-from embodiflow.ops import gate, inference
-from embodiflow.ops.graph import read_graph
-from embodiflow.ops.locks import read_entries
-from embodiflow.ops.registry import Registry
+from embodiflow.ops import inference
+from embodiflow.ops.pipeline.graph import read_graph
+from embodiflow.ops.pipeline.locks import read_entries
+from embodiflow.ops.pipeline.store import Store, md5
+from embodiflow.ops.release import gate
+from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.services import Services
-from embodiflow.ops.store import Store, md5
-from embodiflow.stages.params import edit_params
+from embodiflow.params.checking import edit_params
 from support import (
     MODELS,
     add_stages,
@@ -78,7 +79,7 @@ def test_a_kill_in_each_training_stage_resumes_and_gives_one_new_version(trained
     # The victim is the stage itself, DVC, Airflow or the command in turn.
     plan = {
         "goals": [("sft", "embodiflow.stages sft"), ("core", "dvc repro")],
-        "policy": [("prior", "ops.dag_test"), ("ppo", "embodiflow run")],
+        "policy": [("prior", "scheduler.once"), ("ppo", "embodiflow run")],
         "encoder": [("encoder", "embodiflow.stages encoder")],
         "follower": [("follower", "embodiflow.stages follower")],
     }
@@ -105,7 +106,7 @@ def test_a_kill_between_registering_and_promoting(trained):
     name, arguments = "instruction-encoder", ("run", "encoder", "--set", "encoder.size=64")
     run = start(trained.root, *arguments)
     read_until(run, "version 2 is registered")
-    kill(run, "ops.dag_test")
+    kill(run, "scheduler.once")
     assert versions(trained, name) == ([1, 2], 1)
     assert inference.embed(["sit"], workspace=trained).shape == (1, 128)
     assert stages_run(cli(trained.root, *arguments).stderr) == []
@@ -136,8 +137,8 @@ def test_eight_stages_at_once_lose_no_lock_entry(trained):
     )
     script = """
 import sys
-from embodiflow.ops.runner import run_stage
-from embodiflow.ops.snapshots import Snapshots
+from embodiflow.ops.pipeline.runner import run_stage
+from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.workspace import Workspace
 snapshots, stage = Snapshots(Workspace.find()), f"part@{sys.argv[1]}"
 commit = snapshots.take()

@@ -21,12 +21,12 @@ import pytest
 import requests
 from ruamel.yaml import YAML
 
-from embodiflow.ops.git import git
-from embodiflow.ops.processes import python_env
+from embodiflow.ops.pipeline.store import files_in
 from embodiflow.ops.services import Services
-from embodiflow.ops.store import files_in
+from embodiflow.ops.system.git import git
+from embodiflow.ops.system.processes import python_env
 from embodiflow.ops.workspace import init
-from embodiflow.stages.params import edit_params
+from embodiflow.params.checking import edit_params
 from support import (
     MODELS,
     AirflowApi,

@@ -5,10 +5,10 @@ import pytest
 import torch
 
 from embodiflow.encoder.config import DemonstrationsConfig, FollowerConfig
-from embodiflow.encoder.demonstrations import demonstrate, held_out, read_view
-from embodiflow.encoder.follower import Follower, shuffled, train_follower
 from embodiflow.encoder.missions import SIDES, VERBS, Mission
 from embodiflow.errors import EmbodiflowError
+from embodiflow.follower.demonstrations import demonstrate, held_out, read_view
+from embodiflow.follower.model import Follower, shuffled, train_follower
 from embodiflow.grid.episodes import oracle_actor, play
 from embodiflow.learning.job import Job
 

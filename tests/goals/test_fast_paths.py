@@ -12,12 +12,12 @@ from peft import PeftModel
 
 from embodiflow.bench.goals import plain_scores
 from embodiflow.goals.config import GREEDY
-from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.reader import Reader
-from embodiflow.goals.sampling import Request, sample_pools
+from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Goal
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
+from embodiflow.lm.reader import Reader
+from embodiflow.lm.sampling import Request, sample_pools
 
 
 @pytest.fixture

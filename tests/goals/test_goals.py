@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.baselines import lookup
 from embodiflow.goals.config import SplitConfig
-from embodiflow.goals.prompts import read_answer, write_answer
+from embodiflow.goals.data.split import split_examples
+from embodiflow.goals.metrics import compare, f1_scores, utility
+from embodiflow.goals.model.codec import read_answer, write_answer
 from embodiflow.goals.schema import Atom, Example, Goal
-from embodiflow.goals.scoring import compare, f1_scores, utility
-from embodiflow.goals.split import split_examples
 
 names = st.sampled_from(["cup", "Dish soap", "cat's bowl", "洗碗机", "tv_2"])
 predicates = st.sampled_from(["ON", "open", "plugged in", "RINSE", "WASH"])

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from embodiflow.goals.affordances import Thing, commands
 from embodiflow.goals.config import GREEDY
-from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.memory import Memory
+from embodiflow.goals.data.practice import Thing, commands
+from embodiflow.goals.model.interpreter import GoalInterpreter
+from embodiflow.goals.model.memory import Memory
 from embodiflow.goals.schema import Atom, Example, Goal
 
 EVERYTHING = (

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import write_json
-from embodiflow.goals.reading import read_examples
-from embodiflow.goals.responses import as_responses, parse_response, read_responses
+from embodiflow.goals.data.responses import as_responses, parse_response, read_responses
+from embodiflow.goals.data.user_files import read_examples
 from embodiflow.goals.schema import Example, Goal
 
 EXPECTED = [

@@ -10,13 +10,13 @@ from safetensors.torch import load_file
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.config import GREEDY, CoreConfig
-from embodiflow.goals.grammar import Grammar, Place, Vocabulary
-from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.prompts import read_answer
+from embodiflow.goals.model.codec import read_answer
+from embodiflow.goals.model.grammar import Grammar, Place, Vocabulary
+from embodiflow.goals.model.interpreter import GoalInterpreter
+from embodiflow.goals.model.training import core_loss, scouted_pools, train_core, train_sft
 from embodiflow.goals.schema import Atom, Example, Goal, save_examples
-from embodiflow.goals.training import core_loss, scouted_pools, train_core, train_sft
 from embodiflow.learning.job import Job
-from embodiflow.stages import sft
+from embodiflow.stages.goals import sft
 
 CORE = CoreConfig(
     epochs=10,
@@ -95,7 +95,7 @@ def test_a_scout_never_trains_on_the_task_that_it_answers(sft_config, examples, 
     def remember(scout, known, *rest):
         scout.pools = lambda new, seed: [[e.goal for e in known]] * len(new)
 
-    monkeypatch.setattr("embodiflow.goals.training.train_sft", remember)
+    monkeypatch.setattr("embodiflow.goals.model.training.train_sft", remember)
     pools = scouted_pools(examples, sft_config, GREEDY, Job(quiet=True))
     assert all(pool and e.goal not in pool for e, pool in zip(examples, pools, strict=True))
 

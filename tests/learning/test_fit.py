@@ -8,8 +8,8 @@ import torch
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import write_json
-from embodiflow.goals.interpreter import GoalInterpreter
-from embodiflow.goals.training import train_sft
+from embodiflow.goals.model.interpreter import GoalInterpreter
+from embodiflow.goals.model.training import train_sft
 from embodiflow.learning import backbones, manifest
 from embodiflow.learning.config import Backbone, Training
 from embodiflow.learning.fit import fit

@@ -3,19 +3,19 @@
 import pytest
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.reading import read_examples
+from embodiflow.goals.data.user_files import read_examples
 from embodiflow.goals.schema import Example, Goal, split_objects
 from embodiflow.ops import cleanup, inference
-from embodiflow.ops.events import explain
 from embodiflow.ops.examples import add_examples
-from embodiflow.ops.git import git
 from embodiflow.ops.lineage import restore
-from embodiflow.ops.plan import current_entries
-from embodiflow.ops.runner import run_stage
-from embodiflow.ops.snapshots import Snapshots
-from embodiflow.ops.store import Store, md5
+from embodiflow.ops.pipeline.plan import current_entries
+from embodiflow.ops.pipeline.runner import run_stage
+from embodiflow.ops.pipeline.snapshots import Snapshots
+from embodiflow.ops.pipeline.store import Store, md5
+from embodiflow.ops.system.events import explain
+from embodiflow.ops.system.git import git
 from embodiflow.ops.workspace import EXAMPLES
-from embodiflow.stages.params import edit_params, load_params
+from embodiflow.params.checking import edit_params, load_params
 from support import MODELS, add_stages, cli, cli_json, command, usual_stages
 
 GOOD = "instruction,objects,goal\nwater it,plant,WET(plant)\nWater it!,plant,wet(plant)\n"

@@ -11,7 +11,7 @@ from functools import partial
 import pytest
 import requests
 
-from embodiflow.ops.processes import python_env, supervised
+from embodiflow.ops.system.processes import python_env, supervised
 from support import EMBODIFLOW, command, commit_all, free_port, wait_until
 
 

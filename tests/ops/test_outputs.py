@@ -11,11 +11,11 @@ import pytest
 import requests
 
 from embodiflow.files import read_json, write_json
-from embodiflow.goals.responses import as_responses
+from embodiflow.goals.data.responses import as_responses
 from embodiflow.goals.schema import Example, Goal, load_examples
 from embodiflow.ops import inference
 from embodiflow.ops.examples import conflicts
-from embodiflow.ops.registry import Event, Registry
+from embodiflow.ops.release.versions import Event, Registry
 from embodiflow.ops.report import report
 from embodiflow.ops.scoring import score
 from support import (

@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from embodiflow.ops.processes import supervised
+from embodiflow.ops.system.processes import supervised
 from support import alive, wait_until
 
 PARENT_OF_A_SLEEPER = ["sh", "-c", "sleep 600 & echo $!; wait"]
@@ -24,7 +24,7 @@ def test_a_grandchild_ends_with_the_child_or_with_the_block(kill_the_child):
 
 def test_a_grandchild_ends_when_the_supervisor_is_killed():
     script = f"""
-from embodiflow.ops.processes import supervised
+from embodiflow.ops.system.processes import supervised
 with supervised({PARENT_OF_A_SLEEPER}) as child:
     child.wait()
 """

@@ -10,9 +10,10 @@ from safetensors.torch import load_file, save_file
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.measures import Measure
-from embodiflow.ops import gate, local, promotion
-from embodiflow.ops.gate import Assessment, decide
-from embodiflow.ops.registry import ConflictError, Event, Registry
+from embodiflow.ops import local, promotion
+from embodiflow.ops.release import gate
+from embodiflow.ops.release.gate import Assessment, decide
+from embodiflow.ops.release.versions import ConflictError, Event, Registry
 from support import challenger, cli, cli_json, webhook
 
 NAME = "action-prior"

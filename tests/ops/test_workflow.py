@@ -11,11 +11,11 @@ import pytest
 from PIL import Image
 
 from embodiflow.ops import inference, registry
-from embodiflow.ops.git import git
 from embodiflow.ops.lineage import lineage
-from embodiflow.ops.registry import Registry
-from embodiflow.ops.store import files_in, md5
-from embodiflow.stages.params import edit_params
+from embodiflow.ops.pipeline.store import files_in, md5
+from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.system.git import git
+from embodiflow.params.checking import edit_params
 from support import MODELS, add_stages, cli, cli_json, command, stages_run, usual_stages, webhook
 
 

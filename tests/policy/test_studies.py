@@ -9,10 +9,10 @@ import pytest
 
 from embodiflow.files import read_json
 from embodiflow.learning.job import Job
-from embodiflow.policy.baselines import dqn, q_learning
 from embodiflow.policy.config import ValueConfig
-from embodiflow.policy.reproduction import Reproduction, outcome
-from embodiflow.policy.shift import Progress
+from embodiflow.studies.room.reproduction import Reproduction, outcome
+from embodiflow.studies.room.value_learning import dqn, q_learning
+from embodiflow.studies.shift.adaptation import Progress
 
 ROOM = "ULPS-Room-4x4-v0"
 
@@ -54,6 +54,7 @@ def test_progress_notes_the_first_window_at_90_and_keeps_within_the_budget():
 def test_the_studies_fill_their_tables(tmp_path):
     pytest.importorskip("pydantic")
     from embodiflow.ops.workspace import init
+    from embodiflow.params.checking import load_params
     from embodiflow.stages import (
         study_calibration,
         study_environment,
@@ -62,7 +63,6 @@ def test_the_studies_fill_their_tables(tmp_path):
         study_room_prior,
         study_shift,
     )
-    from embodiflow.stages.params import load_params
 
     params = load_params(init(tmp_path / "workspace", "smoke").root)
     room, ppo, folder = params.room_study, params.ppo, tmp_path / "room"

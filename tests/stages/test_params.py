@@ -8,8 +8,8 @@ import pytest
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.workspace import PROFILES, init
+from embodiflow.params.checking import edit_params, load_params, parse_settings
 from embodiflow.stages.fingerprint import PACKAGE, fingerprint
-from embodiflow.stages.params import edit_params, load_params, parse_settings
 
 
 @pytest.fixture

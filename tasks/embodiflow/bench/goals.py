@@ -14,15 +14,15 @@ from torch import Tensor
 from embodiflow.bench.timing import Row, now, rate
 from embodiflow.encoder.commands import THINGS, Move
 from embodiflow.goals.config import GREEDY, CoreConfig, FetchConfig, SftConfig
-from embodiflow.goals.interpreter import GoalInterpreter
+from embodiflow.goals.metrics import utility
+from embodiflow.goals.model.interpreter import GoalInterpreter
+from embodiflow.goals.model.training import Pool, core_loss, train_core, train_sft
 from embodiflow.goals.schema import Atom, Example, Goal
-from embodiflow.goals.scorer import Question
-from embodiflow.goals.scoring import utility
-from embodiflow.goals.training import Pool, core_loss, train_core, train_sft
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
 from embodiflow.learning.runtime import Runtime
+from embodiflow.lm.logprobs import Question
 from embodiflow.stages.fingerprint import PACKAGE
 
 BATCH = 8
@@ -55,8 +55,8 @@ class Workload:
     def examples(self) -> list[Example]:
         if self.offline:
             return generated_examples(342)
-        from embodiflow.goals.eai import fetch
-        from embodiflow.stages.sections import read_section
+        from embodiflow.goals.data.eai import fetch
+        from embodiflow.params.files import read_section
 
         examples = fetch(read_section(FetchConfig, "fetch", PACKAGE / "template"))
         return random.Random(0).sample(examples, len(examples))

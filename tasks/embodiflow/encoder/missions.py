@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from embodiflow.encoder.commands import COLORS
 from embodiflow.errors import EmbodiflowError
 
-KINDS = ("ball", "box", "key")
+OBJECT_TYPES = ("ball", "box", "key")
 VERBS = {
     "go to": {
         "train": (
@@ -71,7 +71,7 @@ SIDES = {
 }
 _MISSION = re.compile(
     rf"({'|'.join(VERBS)}) (?:the|a) (?:({'|'.join(COLORS)}) )?"
-    rf"({'|'.join(KINDS)}) ?({'|'.join(SIDES)})?"
+    rf"({'|'.join(OBJECT_TYPES)}) ?({'|'.join(SIDES)})?"
 )
 
 
@@ -86,7 +86,7 @@ class Mission:
     def draw(cls, rng: random.Random) -> "Mission":
         verb = rng.choice(["go to", "pick up", "pick up"])
         side = rng.choice(["", "", *SIDES]) if verb == "pick up" else ""
-        return cls(verb, rng.choice(["", *COLORS]), rng.choice(KINDS), side)
+        return cls(verb, rng.choice(["", *COLORS]), rng.choice(OBJECT_TYPES), side)
 
     @classmethod
     def parse(cls, text: str) -> "Mission":

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from embodiflow.goals.data.split import normalise
 from embodiflow.goals.schema import Example, Goal
-from embodiflow.goals.split import normalise
 
 
 def lookup(known: Sequence[Example], examples: Sequence[Example]) -> list[Goal]:

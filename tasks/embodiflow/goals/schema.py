@@ -16,7 +16,7 @@ EAI_KEYS = {
     "edge": ("edge goals", "relation", ("from_name", "to_name")),
     "action": ("action goals", "action", ()),
 }
-KINDS = tuple(EAI_KEYS)
+ATOM_KINDS = tuple(EAI_KEYS)
 ANSWER_KEYS = ("confidence", "unsure", "alternatives")  # What `interpret` adds to a goal.
 ACTOR = "character"  # EAI's name for the robot.
 MAX_INSTRUCTION = 2000
@@ -66,7 +66,7 @@ class Goal(tuple[Atom, ...]):
     """Atoms in one canonical order. An atom stands twice if two objects share a name."""
 
     def __new__(cls, atoms: Iterable[Atom] = ()) -> "Goal":
-        order = sorted(atoms, key=lambda a: (KINDS.index(a.kind), a.objects, a.predicate))
+        order = sorted(atoms, key=lambda a: (ATOM_KINDS.index(a.kind), a.objects, a.predicate))
         return super().__new__(cls, order)
 
     @classmethod

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from embodiflow.ops.gate import terms
-from embodiflow.ops.git import git
-from embodiflow.ops.graph import outputs, read_graph
-from embodiflow.ops.locks import read_entries
-from embodiflow.ops.registry import Registry
-from embodiflow.ops.snapshots import LATEST, Snapshots
-from embodiflow.ops.store import DamagedError, files_in
+from embodiflow.ops.pipeline.graph import outputs, read_graph
+from embodiflow.ops.pipeline.locks import read_entries
+from embodiflow.ops.pipeline.snapshots import LATEST, Snapshots
+from embodiflow.ops.pipeline.store import DamagedError, files_in
+from embodiflow.ops.release.gate import terms
+from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.system.git import git
 from embodiflow.ops.workspace import Workspace
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.reading import read_examples
+from embodiflow.goals.data.split import normalise
+from embodiflow.goals.data.user_files import read_examples
 from embodiflow.goals.schema import Example, save_examples
-from embodiflow.goals.split import normalise
 from embodiflow.ops.workspace import EXAMPLES, Workspace
 
 NEAR = 0.95  # The cosine above which two instructions say the same.

@@ -17,7 +17,7 @@ from embodiflow.stages.catalog import KINDS
 
 if TYPE_CHECKING:
     from embodiflow.grid.episodes import Episode
-    from embodiflow.ops.registry import Registry
+    from embodiflow.ops.release.versions import Registry
 
 Version = int | str | None  # A number or an alias. By default, the champion.
 
@@ -87,7 +87,7 @@ def _folder(workspace: Workspace, reference: str) -> Path:
 
 @lru_cache(maxsize=4)
 def _registry(workspace: Workspace, tracking_uri: str) -> "Registry":
-    from embodiflow.ops.registry import Registry
+    from embodiflow.ops.release.versions import Registry
 
     return Registry(workspace)
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json
-from embodiflow.ops.git import git
-from embodiflow.ops.registry import Registry
-from embodiflow.ops.tracking import flattened
+from embodiflow.ops.release.tracking import flattened
+from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.system.git import git
 from embodiflow.ops.workspace import Workspace, empty_folder
 
 if TYPE_CHECKING:
-    from embodiflow.ops.graph import Entry, Graph
+    from embodiflow.ops.pipeline.graph import Entry, Graph
 
 
 def describe_origin(
@@ -70,9 +70,9 @@ def differences(old: str, new: str, workspace: Workspace | None = None) -> dict[
 
 def restore(reference: str, folder: Path, workspace: Workspace | None = None) -> Workspace:
     """Bring back the workspace that made a version, with its data, in a new folder."""
-    from embodiflow.ops.graph import outputs, read_graph
-    from embodiflow.ops.locks import read_entries
-    from embodiflow.ops.snapshots import COMMITS, Snapshots
+    from embodiflow.ops.pipeline.graph import outputs, read_graph
+    from embodiflow.ops.pipeline.locks import read_entries
+    from embodiflow.ops.pipeline.snapshots import COMMITS, Snapshots
 
     workspace = workspace or Workspace.find()
     commit = Registry(workspace).resolve(reference).tags["commit"]

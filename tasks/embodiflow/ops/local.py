@@ -10,17 +10,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops import gate
-from embodiflow.ops.airflow_setup import airflow_env, empty_database
-from embodiflow.ops.events import CHANNEL
-from embodiflow.ops.graph import Graph, dags_of, outputs, promotion_dag, read_graph
-from embodiflow.ops.plan import current_entries
-from embodiflow.ops.processes import supervised
-from embodiflow.ops.registration import Candidate
-from embodiflow.ops.registry import Registry
-from embodiflow.ops.snapshots import Snapshots
+from embodiflow.ops.pipeline.graph import Graph, dags_of, outputs, promotion_dag, read_graph
+from embodiflow.ops.pipeline.plan import current_entries
+from embodiflow.ops.pipeline.snapshots import Snapshots
+from embodiflow.ops.release import gate
+from embodiflow.ops.release.registration import Candidate
+from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.scheduler.setup import airflow_env, empty_database
+from embodiflow.ops.system.events import CHANNEL
+from embodiflow.ops.system.processes import supervised
 from embodiflow.ops.workspace import Workspace
-from embodiflow.stages.params import load_params
+from embodiflow.params.checking import load_params
 
 Progress = Callable[[str], None]
 
@@ -95,7 +95,7 @@ def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: P
         shutil.copyfile(empty_database(), Path(home, "airflow.db"))
         env = airflow_env(Path(home), workspace.root / "dags") | {CHANNEL: str(writer)}
         arguments = [str(workspace.root), commit, *dag_ids]
-        command = [sys.executable, "-m", "embodiflow.ops.dag_test", *arguments]
+        command = [sys.executable, "-m", "embodiflow.ops.scheduler.once", *arguments]
         options = {"cwd": home, "env": env, "stdout": output, "stderr": subprocess.STDOUT}
         with supervised(command, pass_fds=[writer], **options) as process:
             os.close(writer)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops import gate
-from embodiflow.ops.events import notify, say
-from embodiflow.ops.registry import ConflictError, Event, Registry, current_user
+from embodiflow.ops.release import gate
+from embodiflow.ops.release.versions import ConflictError, Event, Registry, current_user
+from embodiflow.ops.system.events import notify, say
 from embodiflow.ops.workspace import Workspace
 
 MAX_REASON = 2000

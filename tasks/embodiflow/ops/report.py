@@ -5,7 +5,7 @@ from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.lineage import lineage
-from embodiflow.ops.registry import CHAMPION, Registry, models
+from embodiflow.ops.release.versions import CHAMPION, Registry, models
 from embodiflow.ops.workspace import Workspace
 from embodiflow.reports import page
 

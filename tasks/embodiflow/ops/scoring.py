@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals import eai
 from embodiflow.goals.config import FetchConfig
-from embodiflow.goals.responses import read_responses
+from embodiflow.goals.data import eai
+from embodiflow.goals.data.responses import read_responses
+from embodiflow.goals.metrics import Difference, compare, f1_scores
 from embodiflow.goals.schema import Goal
-from embodiflow.goals.scoring import Difference, compare, f1_scores
 from embodiflow.ops.workspace import TEMPLATE, Workspace
-from embodiflow.stages.sections import read_section
+from embodiflow.params.files import read_section
 
 
 @dataclass(frozen=True)

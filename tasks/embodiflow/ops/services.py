@@ -16,11 +16,11 @@ from filelock import Timeout
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
-from embodiflow.ops.airflow_setup import AIRFLOW, airflow, airflow_env, empty_database
-from embodiflow.ops.processes import python_env, supervised
-from embodiflow.ops.tracking import connect
+from embodiflow.ops.release.tracking import connect
+from embodiflow.ops.scheduler.setup import AIRFLOW, airflow, airflow_env, empty_database
+from embodiflow.ops.system.processes import python_env, supervised
 from embodiflow.ops.workspace import Workspace
-from embodiflow.stages.params import load_params
+from embodiflow.params.checking import load_params
 
 HOST = "127.0.0.1"
 MODELS_PAGE = "#/models?workflowType=machine_learning"  # MLflow's front page hides them.

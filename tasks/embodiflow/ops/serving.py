@@ -16,9 +16,9 @@ from fastapi.responses import JSONResponse
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops.events import explain
-from embodiflow.ops.registry import Registry
+from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.services import HOST, listen
+from embodiflow.ops.system.events import explain
 from embodiflow.ops.workspace import Workspace
 from embodiflow.stages.catalog import KINDS
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops.git import MACHINE, git
+from embodiflow.ops.system.git import MACHINE, git
 
 TEMPLATE = Path(__file__).parents[1] / "template"
 STUDIES = ("goals", "room", "environments", "shift")
@@ -66,8 +66,8 @@ class Workspace:
 
 def init(folder: Path, profile: str = "quick") -> Workspace:
     """Make a workspace: a git and DVC repository with that profile's parameters."""
-    from embodiflow.stages.params import edit_params
-    from embodiflow.stages.sections import read_yaml
+    from embodiflow.params.checking import edit_params
+    from embodiflow.params.files import read_yaml
 
     if profile not in PROFILES:
         raise EmbodiflowError(f"there is no profile {profile!r}; choose from {', '.join(PROFILES)}")

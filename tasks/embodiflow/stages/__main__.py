@@ -14,8 +14,8 @@ from typing import Any, get_type_hints
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.job import Job
+from embodiflow.params.files import read_section
 from embodiflow.stages.fingerprint import check_fingerprint
-from embodiflow.stages.sections import read_section
 from embodiflow.startup import begin_command
 
 

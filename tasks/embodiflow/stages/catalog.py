@@ -5,9 +5,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from embodiflow.goals.reading import example_from
+from embodiflow.goals.data.user_files import example_from
+from embodiflow.goals.metrics import compare, f1_measure
 from embodiflow.goals.schema import load_examples
-from embodiflow.goals.scoring import compare, f1_measure
 from embodiflow.learning.measures import Measure
 
 
@@ -50,7 +50,7 @@ def _retrieval(model: Any, validation: Path) -> Measure:
 
 
 def _following(model: Any, validation: Path) -> Measure:
-    from embodiflow.encoder.demonstrations import Episodes
+    from embodiflow.follower.demonstrations import Episodes
 
     return model.success(Episodes.load(validation))
 
@@ -69,7 +69,7 @@ def _policy_actions(model: Any, frame: Any) -> list[dict[str, Any]]:
 
 
 def _follower_actions(model: Any, frame: Any) -> list[dict[str, Any]]:
-    from embodiflow.encoder.demonstrations import read_view
+    from embodiflow.follower.demonstrations import read_view
 
     rooms, poses = zip(*map(read_view, frame.to_dict("records")), strict=True)
     return _actions(model.probabilities(rooms, poses, model.vectors(frame["mission"].tolist())))
@@ -85,7 +85,11 @@ def _vectors(model: Any, frame: Any) -> Any:
 
 KINDS = {
     "goal-interpreter": Kind(
-        "embodiflow.goals.interpreter:GoalInterpreter", "all_f1", _goal_f1, "instruction", _goals
+        "embodiflow.goals.model.interpreter:GoalInterpreter",
+        "all_f1",
+        _goal_f1,
+        "instruction",
+        _goals,
     ),
     "action-prior": Kind(
         "embodiflow.policy.prior:Prior", "accuracy", _accuracy, "state", _prior_actions
@@ -97,6 +101,6 @@ KINDS = {
         "embodiflow.encoder.model:InstructionEncoder", "map_at_r", _retrieval, "text", _vectors
     ),
     "instruction-follower": Kind(
-        "embodiflow.encoder.follower:Follower", "success", _following, "mission", _follower_actions
+        "embodiflow.follower.model:Follower", "success", _following, "mission", _follower_actions
     ),
 }

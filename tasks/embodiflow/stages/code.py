@@ -1,7 +1,7 @@
 from pathlib import Path
 
+from embodiflow.params.checking import load_params
 from embodiflow.stages.fingerprint import write_fingerprints
-from embodiflow.stages.params import load_params
 
 
 def run(out: Path) -> None:

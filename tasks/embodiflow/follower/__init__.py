@@ -1,0 +1,1 @@
+"""The instruction follower: a policy that acts on the encoder's vectors."""

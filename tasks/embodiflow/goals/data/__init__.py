@@ -1,0 +1,1 @@
+"""Where examples come from: EAI, users' files and practice commands."""

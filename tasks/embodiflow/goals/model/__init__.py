@@ -1,0 +1,1 @@
+"""The goal interpreter and its training."""

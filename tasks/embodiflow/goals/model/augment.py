@@ -1,0 +1,57 @@
+"""Other ways in which a training example could have been put, or got wrong."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from embodiflow.goals.model.grammar import Vocabulary
+from embodiflow.goals.schema import ACTOR, Atom, Example, Goal
+
+
+def partial_view(example: Example, rng: random.Random) -> Example:
+    """As a person might type it: most often the description alone, else the title or objects."""
+    if example.title and rng.random() < 0.15:
+        example = replace(example, instruction=example.title.lower())
+        return replace(example, title="", objects=rng.choice([example.objects, ()]))
+    return replace(example, title="", objects=example.objects if rng.random() < 0.1 else ())
+
+
+def renamed(example: Example, names: Sequence[str], rng: random.Random) -> Example:
+    """With one object of the goal called something else throughout.
+
+    The answer can then only be copied from the request, not recalled.
+    """
+    used = sorted({name for atom in example.goal for name in atom.objects} - {ACTOR})
+    if not used or (new := rng.choice(names)) in (*example.objects, *used, ACTOR):
+        return example
+    old = rng.choice(used)
+    mention = re.compile(rf"\b{re.escape(old.replace('_', ' '))}\b", re.IGNORECASE)
+    title, text = (
+        mention.sub(new.replace("_", " "), t) for t in (example.title, example.instruction)
+    )
+    if not example.objects and (title, text) == (example.title, example.instruction):
+        return example
+
+    def swap(objects: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(new if name == old else name for name in objects)
+
+    goal = Goal(Atom(atom.predicate, swap(atom.objects)) for atom in example.goal)
+    return replace(example, instruction=text, title=title, objects=swap(example.objects), goal=goal)
+
+
+def perturbed(example: Example, vocabulary: Vocabulary, rng: random.Random) -> Goal:
+    """The reference with one mistake: an atom dropped, reversed, altered or added.
+
+    A model that has learned its training set samples few mistakes for CORE to learn from.
+    """
+    atoms = list(example.goal.as_answer())
+    atom = atoms.pop(rng.randrange(len(atoms)))
+    predicates = (vocabulary.actions, vocabulary.states, vocabulary.relations)[len(atom.objects)]
+    altered = atom._replace(predicate=rng.choice(predicates).upper())
+    choices = [[], [altered], [atom, altered]]
+    if len(atom.objects) == 2:
+        choices.append([atom._replace(objects=atom.objects[::-1])])
+    if atom.objects and example.objects:
+        choices.append([atom._replace(objects=(*atom.objects[:-1], rng.choice(example.objects)))])
+    return Goal(atoms + rng.choice(choices)).as_answer()

@@ -1,0 +1,116 @@
+"""The training examples, kept beside the model: similar ones vote on the atoms of a goal.
+
+A small model learns rare tasks poorly from a handful of examples, but they can be looked up.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from embodiflow.goals.data.split import normalise
+from embodiflow.goals.schema import Atom, Example, Goal
+
+NEIGHBOURS = 10
+SHARPNESS = 4  # A neighbour's vote is its similarity to this power.
+HALF_TRUST = 0.03  # The sum of votes at which a recollection counts half.
+CHUNK = 256
+
+
+class Recollection(NamedTuple):
+    """What the neighbours of one request say."""
+
+    chances: dict[Atom, float]
+    nearest: list[Goal]
+    trust: float
+    same_title: bool
+    met: frozenset[str]  # The objects that they have a say on.
+
+    def goals(self) -> list[Goal]:
+        """Its candidates: the atoms that most vote for, and the nearest example's own goal."""
+        voted = Goal(atom for atom, chance in self.chances.items() if chance > 0.5)
+        return [goal for goal in (voted, *self.nearest) if goal]
+
+    def support(self, goal: Goal) -> float:
+        """About the F1 that they expect of it. They take no side on objects that they never met."""
+        atoms = [atom for atom in goal if self.met.issuperset(atom.objects)]
+        expected = sum(self.chances.get(atom, 0) for atom in atoms)
+        return self.trust * 2 * expected / ((len(atoms) + sum(self.chances.values())) or 1)
+
+
+NOTHING = Recollection({}, [], 0, False, frozenset())
+
+
+class Memory:
+    def __init__(self, examples: Sequence[Example], most_objects: int) -> None:
+        """A request with over `most_objects` objects is taken to list a whole scene."""
+        self.examples = [example for example in examples if example.goal]
+        self.most_objects = most_objects
+        self._titles = np.array([normalise(example.title) for example in self.examples])
+
+    def recall(self, requests: Sequence[Example]) -> Iterator[Recollection]:
+        if not self.examples:
+            yield from [NOTHING] * len(requests)
+            return
+        words, known = self._index
+        for start in range(0, len(requests), CHUNK):
+            some = requests[start : start + CHUNK]
+            yield from map(
+                self._vote, some, (words.transform(map(self._text, some)) @ known).toarray()
+            )
+
+    @cached_property
+    def _index(self) -> tuple[Any, Any]:
+        """TF-IDF of letter groups, which serves misspellings and Chinese alike."""
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
+        words = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True)
+        return words, words.fit_transform(map(self._text, self.examples)).T.tocsr()
+
+    def _text(self, example: Example) -> str:
+        # With no title to outweigh them, familiar objects would make any words seem familiar.
+        short = example.title and len(example.objects) <= self.most_objects
+        listed = example.objects if short else ()
+        return " ".join([*[example.title] * 3, example.instruction, *listed]).replace("_", " ")
+
+    def _vote(self, request: Example, similarities: np.ndarray) -> Recollection:
+        scene = set(request.objects)
+        listed = 0 < len(scene) <= self.most_objects
+        namesakes = (self._titles == normalise(request.title)) & bool(request.title)
+        order = np.argsort(-similarities, kind="stable")
+
+        def possible(goal: Sequence[Atom]) -> bool:
+            return not scene or all(scene.issuperset(atom.objects) for atom in goal)
+
+        voters: list[tuple[float, Example]] = []
+        for index in order[namesakes[order]] if namesakes.any() else order:
+            if listed or possible(self.examples[index].goal):
+                voters.append(
+                    (float(similarities[index]) ** SHARPNESS + 1e-9, self.examples[index])
+                )
+            if len(voters) == NEIGHBOURS:
+                break
+        votes: defaultdict[Atom, float] = defaultdict(float)
+        for weight, voter in voters:
+            for atom in voter.goal.as_answer():
+                votes[atom] += weight
+
+        def turnout(atom: Atom) -> float:
+            """Given a short list of objects, an example that lacked the atom's own abstains."""
+            return sum(w for w, e in voters if not listed or _objects(e).issuperset(atom.objects))
+
+        total = sum(weight for weight, _ in voters)
+        met = frozenset().union(*(_objects(voter) for _, voter in voters))
+        return Recollection(
+            {atom: count / turnout(atom) for atom, count in votes.items() if possible([atom])},
+            [voter.goal.as_answer() for _, voter in voters if possible(voter.goal)][:1],
+            total / (total + HALF_TRUST),
+            bool(namesakes.any()),
+            met,
+        )
+
+
+def _objects(example: Example) -> set[str]:
+    return {*example.objects, *(name for atom in example.goal for name in atom.objects)}

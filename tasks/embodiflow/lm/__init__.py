@@ -1,0 +1,1 @@
+"""A causal language model with LoRA, over a token tree. It knows nothing of goals."""

@@ -1,0 +1,166 @@
+"""The stages of a workspace as plain values. DVC's internal graph API is used here alone."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import networkx
+from dvc.dependency import ParamsDependency
+from dvc.repo import Repo
+from dvc.stage import PipelineStage
+from dvc.stage.serialize import to_single_stage_lockfile
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.learning.config import Section
+from embodiflow.params.files import validated
+
+CODE = "code"  # The stage that each run does for itself, while it takes its snapshot.
+SITE_CACHE = ".dvc/tmp/site"  # By default, each copy of a workspace leaves one in /var/tmp.
+
+Entry = dict[str, Any]  # A stage's record in dvc.lock.
+
+
+@dataclass(frozen=True)
+class Registers(Section):
+    name: str
+    model: str
+    validation: str
+    headline: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Meta:
+    dag: str | None = None
+    queue: str = "default"
+    registers: Registers | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Paths are relative to the workspace."""
+
+    address: str
+    name: str
+    file: str
+    folder: str
+    command: Any
+    dag: str
+    meta: Meta
+    upstream: list[str]
+    deps: list[str]
+    outs: list[str]
+    tracked: dict[str, str]  # Data that it reads from `.dvc` files, and its hashes.
+    param_files: list[str]
+    _dvc: Any = field(repr=False, compare=False)
+
+    @property
+    def task_id(self) -> str:
+        return file_name(self.name)
+
+    def params(self) -> dict[str, Any]:
+        deps = (dep for dep in self._dvc.deps if isinstance(dep, ParamsDependency))
+        return {key: value for dep in deps for key, value in dep.read_params().items()}
+
+    def hashes(self, entry: Entry, side: str = "outs") -> dict[str, str]:
+        paths = ((os.path.join(self.folder, item["path"]), item) for item in entry.get(side, ()))
+        return {os.path.normpath(path): item["md5"] for path, item in paths if "md5" in item}
+
+    def current_entry(self, produced: Mapping[str, str]) -> Entry | None:
+        """Its lock entry, if that fits its command, parameters and inputs as they are now.
+
+        `produced` has the hashes of upstream outputs, which need not be on disk.
+        """
+        stage = self._dvc
+        if stage.is_callback or stage.always_changed or stage.changed_stage():
+            return None
+        for dep in stage.deps:
+            known = produced.get(os.path.relpath(dep.fs_path, stage.repo.root_dir))
+            if known != dep.hash_info.value if known else dep.status():
+                return None
+        complete = all(out.hash_info for out in stage.outs)
+        return dict(to_single_stage_lockfile(stage)) if complete else None
+
+
+Graph = dict[str, Stage]
+
+
+def file_name(address: str) -> str:
+    """Without the `@` of a `foreach` stage, and whatever else a file or task cannot be called."""
+    return re.sub(r"[^\w.-]", "_", address)
+
+
+def promotion_dag(model: str) -> str:
+    return f"promote-{model}"
+
+
+def read_graph(root: Path) -> Graph:
+    """Every stage by its address, upstream ones first, with `foreach` and `${}` resolved."""
+    repo = Repo(str(root), config={"core": {"site_cache_dir": str(root / SITE_CACHE)}})
+    edges = repo.index.graph  # From each stage to those that it depends on.
+
+    def relative(path: str) -> str:
+        return os.path.relpath(path, repo.root_dir)
+
+    def address(stage: Any) -> str:
+        file = relative(stage.path)
+        return str(stage.name) if file == "dvc.yaml" else f"{file}:{stage.name}"
+
+    graph: Graph = {}
+    for stage in networkx.dfs_postorder_nodes(edges):
+        if not isinstance(stage, PipelineStage):
+            continue
+        upstream = [address(s) for s in edges[stage] if isinstance(s, PipelineStage)]
+        data = [out for s in edges[stage] if not isinstance(s, PipelineStage) for out in s.outs]
+        meta = validated(Meta, stage.meta or {}, address(stage), "meta")
+        # A study is a DAG of its own. Any other stage joins the last one that it depends on.
+        study = Path(relative(stage.path)).parent.name
+        joined = [s.dag for s in graph.values() if s.address in upstream and s.address != CODE]
+        files = {relative(d.fs_path): d for d in stage.deps if d.is_in_repo}
+        graph[address(stage)] = Stage(
+            address=address(stage),
+            name=stage.name,
+            file=relative(stage.path),
+            folder=relative(stage.wdir),
+            command=stage.cmd,
+            dag=meta.dag or study or (joined[-1] if joined else "other"),
+            meta=meta,
+            upstream=[name for name in upstream if name != CODE],
+            deps=[path for path, d in files.items() if not isinstance(d, ParamsDependency)],
+            outs=[relative(out.fs_path) for out in stage.outs],
+            tracked={relative(out.fs_path): out.hash_info.value for out in data},
+            param_files=[path for path, d in files.items() if isinstance(d, ParamsDependency)],
+            _dvc=stage,
+        )
+    if graph.pop(CODE, None) is None:
+        raise EmbodiflowError(f"{root / 'dvc.yaml'} has no `{CODE}` stage")
+    return graph
+
+
+def with_ancestors(graph: Graph, addresses: Iterable[str]) -> Graph:
+    wanted = set(addresses)
+    for stage in reversed(graph.values()):
+        if stage.address in wanted:
+            wanted.update(stage.upstream)
+    return {address: stage for address, stage in graph.items() if address in wanted}
+
+
+def dags_of(graph: Graph) -> dict[str, Graph]:
+    """Each DAG's own stages and all that they need, so that any DAG can run alone."""
+    names = dict.fromkeys(stage.dag for stage in graph.values())
+    return {n: with_ancestors(graph, (a for a, s in graph.items() if s.dag == n)) for n in names}
+
+
+def outputs(graph: Graph, entries: Mapping[str, Entry]) -> dict[str, str]:
+    """The hash of each output of those stages, and of the tracked data that they read."""
+    stages = ((graph[address], entry) for address, entry in entries.items() if address in graph)
+    return {
+        p: h for stage, entry in stages for p, h in (stage.tracked | stage.hashes(entry)).items()
+    }
+
+
+def overlaps(path: str, others: Iterable[str]) -> bool:
+    """Whether the path is, holds or lies within one of the others."""
+    return any(Path(path).is_relative_to(o) or Path(o).is_relative_to(path) for o in others)

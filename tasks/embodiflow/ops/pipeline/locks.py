@@ -1,0 +1,40 @@
+"""Entries of dvc.lock files, by stage address."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from embodiflow.ops.pipeline.graph import Entry, Stage
+from embodiflow.params.files import read_yaml
+
+
+def lock_file(stage: Stage) -> str:
+    return str(Path(stage.file).with_suffix(".lock"))
+
+
+def read_entries(root: Path, graph: Mapping[str, Stage]) -> dict[str, Entry]:
+    files = {file: _read(root / file) for file in set(map(lock_file, graph.values()))}
+    found = {address: files[lock_file(stage)].get(stage.name) for address, stage in graph.items()}
+    return {address: entry for address, entry in found.items() if entry}
+
+
+def write_entries(root: Path, graph: Mapping[str, Stage], entries: Mapping[str, Entry]) -> None:
+    """Merge entries into the lock files. One that would not change is left as it is."""
+    by_file: defaultdict[Path, dict[str, Entry]] = defaultdict(dict)
+    for address in graph.keys() & entries.keys():
+        by_file[root / lock_file(graph[address])][graph[address].name] = entries[address]
+    for path, new in by_file.items():
+        old = _read(path)
+        if old | new != old:
+            writer = YAML(typ="safe")
+            writer.default_flow_style = False
+            writer.dump(
+                {"schema": "2.0", "stages": old | new}, partial := path.with_name(".dvc.lock.new")
+            )
+            partial.replace(path)
+
+
+def _read(path: Path) -> dict[str, Entry]:
+    return read_yaml(path)["stages"] if path.exists() else {}

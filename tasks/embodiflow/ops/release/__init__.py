@@ -1,0 +1,1 @@
+"""MLflow: runs, registered versions, their history and the gate."""

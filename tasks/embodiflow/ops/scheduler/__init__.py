@@ -1,0 +1,1 @@
+"""Airflow: the DAGs, their tasks, and its set-up."""

@@ -1,0 +1,1 @@
+"""This machine: a workspace's paths, processes, git calls and events."""

@@ -1,0 +1,1 @@
+"""The instruction encoder's stages."""

@@ -1,0 +1,1 @@
+"""The instruction follower's stages."""

@@ -1,0 +1,1 @@
+"""The stages of the prior and the policy."""

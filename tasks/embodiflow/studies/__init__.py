@@ -1,0 +1,1 @@
+"""The papers' comparisons. They run on request, and no model depends on them."""

@@ -1,0 +1,1 @@
+"""The policy in other environments, and what its agent learns from."""

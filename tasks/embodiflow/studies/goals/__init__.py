@@ -1,0 +1,1 @@
+"""Every method of Generate-then-Rank, cross-validated on EAI."""

@@ -1,0 +1,58 @@
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from embodiflow.files import read_json, write_json
+from embodiflow.goals.data.responses import as_responses
+from embodiflow.goals.metrics import Difference, compare, f1_measure
+from embodiflow.goals.schema import ATOM_KINDS, Example, Goal, load_examples
+from embodiflow.learning.measures import paired_interval, with_interval
+
+Answers = dict[str, dict[str, str]]  # By method, then by example.
+RIVALS = {"over_greedy": "sft greedy", "over_core": "core ranked", "over_lookup": "lookup"}
+
+
+def run(eai: Path, answers: Path, out: Path, exports: Path) -> None:
+    """Pool each backbone's folds, score each method, and export its answers in EAI's layout."""
+    examples = {example.id: example for example in load_examples(eai)}
+    pooled: defaultdict[str, Answers] = defaultdict(lambda: defaultdict(dict))
+    for path in sorted(answers.glob("*.json")):
+        _, size, setting, _ = path.stem.split("-")
+        for method, goals in read_json(path).items():
+            pooled[f"{size}-{setting}"][method].update(goals)
+    write_json(out, {group: _scores(methods, examples) for group, methods in pooled.items()})
+    for group, methods in pooled.items():
+        for method, goals in methods.items():
+            name = "-".join([group, *method.replace(",", "").split()])
+            rows = as_responses(
+                [examples[id] for id in goals], list(map(Goal.parse, goals.values()))
+            )
+            write_json(exports / "virtualhome/goal_interpretation" / f"{name}_outputs.json", rows)
+
+
+def _scores(methods: Answers, examples: dict[str, Example]) -> dict[str, dict[str, object]]:
+    compared = {
+        method: {id: compare(Goal.parse(goal), examples[id].goal) for id, goal in goals.items()}
+        for method, goals in methods.items()
+    }
+
+    def differences(method: str, ids: list[str]) -> list[Difference]:
+        return [compared[method][id] for id in ids]
+
+    rows = {}
+    for method, goals in methods.items():
+        found = differences(method, ids := sorted(goals))
+        measure = f1_measure(found)
+        row: dict[str, Any] = {f"{kind}_f1": f1_measure(found, kind).value for kind in ATOM_KINDS}
+        row["all_f1"], *row["interval"] = with_interval(measure)
+        for key, other in RIVALS.items():
+            rival = f1_measure(differences(other, ids))
+            row[key] = [measure.value - rival.value, *paired_interval(measure, rival, 0.95)]
+        if "," not in method and (best := f"{method.split()[0]} best") in methods:
+            pairs = zip(found, differences(best, ids), strict=True)
+            row["hit_rate"] = 100 * fmean(chosen.f1() >= top.f1() for chosen, top in pairs)
+        rows[method] = {k: np.round(v, 2).tolist() for k, v in row.items()} | {"examples": len(ids)}
+    return rows

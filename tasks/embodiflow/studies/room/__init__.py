@@ -1,0 +1,1 @@
+"""The ULPS paper's experiments, in its own room."""

@@ -1,0 +1,1 @@
+"""Learning where the prior is wrong."""
