@@ -35,6 +35,7 @@ stages:
       - build/split/train.jsonl
       - build/split/validation.jsonl
       - build/split/test.jsonl
+      - build/split/checks.jsonl
       - build/metrics/split
     meta:
       dag: data
@@ -118,8 +119,11 @@ stages:
       queue: gpu
       registers:
         name: goal-interpreter
+        kind: embodiflow.goals.kind:GoalKind
         model: build/core
+        train: build/split/train.jsonl
         validation: build/split/validation.jsonl
+        checks: build/split/checks.jsonl
         headline: [test_all_f1, test_lookup_f1]
 
   oracle:
@@ -155,7 +159,9 @@ stages:
       queue: gpu
       registers:
         name: action-prior
+        kind: embodiflow.policy.kind:PriorKind
         model: build/prior
+        train: build/oracle/train.json
         validation: build/oracle/validation.json
         headline: [test_accuracy, test_ece]
 
@@ -191,7 +197,9 @@ stages:
       queue: gpu
       registers:
         name: ulps-policy
+        kind: embodiflow.policy.kind:PolicyKind
         model: build/ppo
+        train: build/oracle/train.json
         validation: build/oracle/validation.json
         headline: [test_success, test_prior_success, test_untrained_agent_success, test_agent_success]
 
@@ -226,7 +234,9 @@ stages:
       queue: gpu
       registers:
         name: instruction-encoder
+        kind: embodiflow.encoder.kind:EncoderKind
         model: build/encoder
+        train: build/split/train.jsonl
         validation: build/split/validation.jsonl
         headline: [test_map_at_r, test_backbone_map_at_r, acceptance]
 
@@ -276,6 +286,7 @@ stages:
       queue: gpu
       registers:
         name: instruction-follower
+        kind: embodiflow.follower.kind:FollowerKind
         model: build/follower
         validation: build/demonstrations/validation.json
         headline: [test_success, test_reworded_success, test_shuffled_success]

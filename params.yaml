@@ -32,7 +32,8 @@ sft:
   practice: 0.6  # share of examples that bring a practice command along
   renamed: 0.1  # share of examples shown with one object renamed
   balance: 0.8  # 0 draws every example equally often, and 1 every task
-  processes: 1  # data-parallel processes, one a GPU
+  processes: 1  # one for each GPU
+  sharded: false  # whether the processes split the backbone's weights between them (FSDP)
   gradient_checkpointing: false
 
 pools:  # K = 1 greedy answer + one group of samples for each temperature
@@ -58,6 +59,7 @@ core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility ga
   practice: 0.5
   balance: 0.8
   processes: 1
+  sharded: false
   gradient_checkpointing: false
 
 # --- Policy ---
@@ -192,6 +194,7 @@ shift_study:
 gate:  # on validation data, in points out of 100
   confidence: 0.9  # of the paired interval between challenger and champion
   approval: false  # whether a person has to approve a version that passes
+  min_examples: 30  # with fewer validation examples, a version waits for a person
   models:  # floor: the least score; margin: how far the interval may reach below the champion
     goal-interpreter: {floor: 75, margin: 5}  # combined F1
     action-prior: {floor: 90, margin: 1}  # accuracy

@@ -79,6 +79,6 @@ def first_run(tmp_path_factory):
 @pytest.fixture
 def trained(first_run, tmp_path):
     """A copy of that workspace to change at will."""
-    from embodiflow.ops.workspace import Workspace
+    from embodiflow.ops.system.paths import Workspace
 
     return Workspace(shutil.copytree(first_run[0], tmp_path / "a copy", symlinks=True))

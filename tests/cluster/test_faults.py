@@ -14,7 +14,7 @@ from embodiflow.ops.pipeline.store import Store, md5
 from embodiflow.ops.release import gate
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.services import Services
-from embodiflow.params.checking import edit_params
+from embodiflow.params.editing import edit_params
 from support import (
     MODELS,
     add_stages,
@@ -138,11 +138,13 @@ def test_eight_stages_at_once_lose_no_lock_entry(trained):
     script = """
 import sys
 from embodiflow.ops.pipeline.runner import run_stage
+from embodiflow.ops.release.tracking import StageRun
 from embodiflow.ops.pipeline.snapshots import Snapshots
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 snapshots, stage = Snapshots(Workspace.find()), f"part@{sys.argv[1]}"
 commit = snapshots.take()
-snapshots.publish(commit, f"dag{sys.argv[1]}", {stage: run_stage(snapshots, commit, stage, {})})
+entry = run_stage(snapshots, commit, stage, {}, StageRun)
+snapshots.publish(commit, f"dag{sys.argv[1]}", {stage: entry})
 """
     tasks = [
         subprocess.Popen([sys.executable, "-c", script, str(n)], cwd=trained.root)

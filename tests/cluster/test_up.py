@@ -8,7 +8,7 @@ import requests
 from embodiflow.files import read_json
 from embodiflow.ops import promotion
 from embodiflow.ops.release.versions import Registry
-from embodiflow.params.checking import edit_params
+from embodiflow.params.editing import edit_params
 from support import AirflowApi, alive, cli, family, free_port, listening, start, wait_until
 
 pytestmark = pytest.mark.cluster

@@ -26,7 +26,7 @@ from embodiflow.ops.services import Services
 from embodiflow.ops.system.git import git
 from embodiflow.ops.system.processes import python_env
 from embodiflow.ops.workspace import init
-from embodiflow.params.checking import edit_params
+from embodiflow.params.editing import edit_params
 from support import (
     MODELS,
     AirflowApi,

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from embodiflow.encoder.config import DemonstrationsConfig, FollowerConfig
 from embodiflow.encoder.missions import SIDES, VERBS, Mission
 from embodiflow.errors import EmbodiflowError
+from embodiflow.follower.config import DemonstrationsConfig, FollowerConfig
 from embodiflow.follower.demonstrations import demonstrate, held_out, read_view
 from embodiflow.follower.model import Follower, shuffled, train_follower
 from embodiflow.grid.episodes import oracle_actor, play

@@ -12,10 +12,12 @@ from embodiflow.ops.pipeline.plan import current_entries
 from embodiflow.ops.pipeline.runner import run_stage
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.pipeline.store import Store, md5
+from embodiflow.ops.release.tracking import StageRun
 from embodiflow.ops.system.events import explain
 from embodiflow.ops.system.git import git
 from embodiflow.ops.workspace import EXAMPLES
-from embodiflow.params.checking import edit_params, load_params
+from embodiflow.params.checking import load_params
+from embodiflow.params.editing import edit_params
 from support import MODELS, add_stages, cli, cli_json, command, usual_stages
 
 GOOD = "instruction,objects,goal\nwater it,plant,WET(plant)\nWater it!,plant,wet(plant)\n"
@@ -77,7 +79,9 @@ def test_edits_made_after_the_snapshot_do_not_reach_its_stages(trained):
     assert snapshots.take(["oracle.states=50"]) == commit
     edit_params(trained.root / "params.yaml", {"oracle": {"states": 70}})
     assert (
-        run_stage(snapshots, commit, "oracle", {})["params"]["params.yaml"]["oracle"]["states"]
+        run_stage(snapshots, commit, "oracle", {}, StageRun)["params"]["params.yaml"]["oracle"][
+            "states"
+        ]
         == 50
     )
 
@@ -120,7 +124,9 @@ def test_clean_up_keeps_what_a_version_needs(trained, tmp_path):
     command(root, "dvc", "remote", "add", "--default", "storage", tmp_path / "storage")
     command(root, "dvc", "push")
     snapshots = Snapshots(trained)
-    stray = run_stage(snapshots, snapshots.take(["oracle.states=50"]), "oracle", {})["outs"]
+    stray = run_stage(snapshots, snapshots.take(["oracle.states=50"]), "oracle", {}, StageRun)[
+        "outs"
+    ]
     [orphan] = (out["md5"] for out in stray if out["path"].endswith("train.json"))
     copies = [
         snapshots.store.path(orphan),

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.measures import Measure
 from embodiflow.ops import local, promotion
-from embodiflow.ops.release import gate
+from embodiflow.ops.release import gate, moves
 from embodiflow.ops.release.gate import Assessment, decide
 from embodiflow.ops.release.versions import ConflictError, Event, Registry
 from support import challenger, cli, cli_json, webhook
@@ -63,7 +63,7 @@ def champion(workspace):
 )
 def test_a_broken_model_never_becomes_champion(trained, damage, reason):
     number = challenger(trained, damage)
-    promotion.review(trained, NAME)
+    moves.review(trained, NAME)
     assert reason in gate.Verdict.of(Registry(trained).resolve(f"{NAME}@challenger")).reason
     with pytest.raises(EmbodiflowError, match=reason):
         promotion.promote(NAME, number, force=True, workspace=trained)
@@ -74,7 +74,7 @@ def test_a_worse_model_is_turned_down_once_and_only_force_promotes_it(trained):
     number = challenger(
         trained, scaled(-1), lambda text: text.replace('"margin": 100', '"margin": 1')
     )
-    promotion.review(trained, NAME)
+    moves.review(trained, NAME)
     assert champion(trained) == 1
     assert gate.waiting(Registry(trained), NAME) is None
     with pytest.raises(EmbodiflowError, match=r"reaches below the margin of 1.*--force"):
@@ -87,7 +87,7 @@ def test_a_rollback_is_recorded_and_no_later_run_undoes_it(trained, monkeypatch)
     with webhook() as (url, received):
         monkeypatch.setenv("EMBODIFLOW_WEBHOOK", url)
         challenger(trained)
-        promotion.review(trained, NAME)
+        moves.review(trained, NAME)
         assert Registry(trained).aliases(NAME) == {"champion": 2}
         cli(trained.root, "rollback", NAME, "--reason", "it walks into walls")
     assert [(event["event"], event["version"]) for event in received] == [
@@ -97,7 +97,7 @@ def test_a_rollback_is_recorded_and_no_later_run_undoes_it(trained, monkeypatch)
 
     Registry(trained).client.set_registered_model_alias(NAME, "challenger", "2")
     local.run(workspace=trained)
-    promotion.review(trained, NAME)
+    moves.review(trained, NAME)
     assert champion(trained) == 1
     *_, promoted, undone = cli_json(trained.root, "history", NAME)
     assert (promoted["by"], promoted["previous"]) == ("gate", 1)
@@ -138,7 +138,7 @@ def test_a_verdict_against_a_former_champion_promotes_nothing(trained):
     gate.Verdict(True, "fine", {}, champion=1).record(registry, registry.resolve(f"{NAME}/{third}"))
     registry.move(NAME, registry.history(NAME), Event("promoted", second, 1, "someone", ""))
     with pytest.raises(ConflictError):
-        promotion.accept(registry, NAME, third, "someone else")
+        moves.accept(registry, NAME, third, "someone else")
     assert champion(trained) == second
 
 

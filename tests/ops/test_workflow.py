@@ -15,7 +15,7 @@ from embodiflow.ops.lineage import lineage
 from embodiflow.ops.pipeline.store import files_in, md5
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.system.git import git
-from embodiflow.params.checking import edit_params
+from embodiflow.params.editing import edit_params
 from support import MODELS, add_stages, cli, cli_json, command, stages_run, usual_stages, webhook
 
 

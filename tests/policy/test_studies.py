@@ -55,14 +55,9 @@ def test_the_studies_fill_their_tables(tmp_path):
     pytest.importorskip("pydantic")
     from embodiflow.ops.workspace import init
     from embodiflow.params.checking import load_params
-    from embodiflow.stages import (
-        study_calibration,
-        study_environment,
-        study_losses,
-        study_room,
-        study_room_prior,
-        study_shift,
-    )
+    from embodiflow.studies.environments import study_environment, study_losses
+    from embodiflow.studies.room import study_calibration, study_room, study_room_prior
+    from embodiflow.studies.shift import study_shift
 
     params = load_params(init(tmp_path / "workspace", "smoke").root)
     room, ppo, folder = params.room_study, params.ppo, tmp_path / "room"

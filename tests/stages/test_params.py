@@ -8,8 +8,10 @@ import pytest
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.workspace import PROFILES, init
-from embodiflow.params.checking import edit_params, load_params, parse_settings
-from embodiflow.stages.fingerprint import PACKAGE, fingerprint
+from embodiflow.params.checking import load_params
+from embodiflow.params.editing import edit_params, parse_settings
+from embodiflow.sources import PACKAGE
+from embodiflow.stages.fingerprint import fingerprint
 
 
 @pytest.fixture
@@ -61,21 +63,21 @@ def test_a_file_saved_on_windows_reads_the_same(root):
     assert load_params(root) == expected
 
 
-@pytest.mark.parametrize("stage", ["split", "oracle", "core"])
+@pytest.mark.parametrize("stage", ["data.split", "policy.oracle", "goals.core"])
 def test_the_fingerprint_covers_every_module_that_the_stage_loads(stage):
     script = f"""
 import sys, embodiflow.stages.__main__, embodiflow.stages.{stage}
 print(*(m.__file__ for name, m in sys.modules.items() if name.startswith("embodiflow")), sep="\\n")
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    assert {str(PACKAGE / line.split()[1]) for line in fingerprint(stage).splitlines()} == set(
-        loaded
-    )
+    assert {
+        str(PACKAGE / line.split()[1]) for line in fingerprint(stage.partition(".")[2]).splitlines()
+    } == set(loaded)
 
 
 def test_an_edit_changes_the_fingerprints_of_the_stages_that_import_it(tmp_path):
     shutil.copytree(PACKAGE, copy := tmp_path / "embodiflow")
-    for edited in ("policy/ppo.py", "ops/runner.py", "cli.py"):
+    for edited in ("policy/ppo.py", "ops/pipeline/runner.py", "cli/training.py"):
         with (copy / edited).open("a") as file:
             file.write("EDITED = True\n")
     stages = ["fetch", "sft", "oracle", "prior", "ppo", "encoder"]

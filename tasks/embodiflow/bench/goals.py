@@ -23,7 +23,7 @@ from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
 from embodiflow.learning.runtime import Runtime
 from embodiflow.lm.logprobs import Question
-from embodiflow.stages.fingerprint import PACKAGE
+from embodiflow.sources import PACKAGE
 
 BATCH = 8
 POOLING = replace(

@@ -21,8 +21,8 @@ from statistics import median
 from embodiflow.files import read_json
 from embodiflow.goals.schema import Example, load_examples, save_examples
 from embodiflow.ops import inference
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import python_env, supervised
-from embodiflow.ops.workspace import Workspace
 
 MANY = {"interpret": 1_000, "embed": 10_000, "play": 10_000}
 ENV, PORT, REPEATS = "MiniGrid-UnlockPickup-v0", 5077, 21

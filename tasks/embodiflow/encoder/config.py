@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from embodiflow.learning.config import Backbone, Section, Training, bounded
+from embodiflow.learning.config import Backbone, Training, bounded
 
 
 @dataclass(frozen=True)
@@ -14,18 +14,3 @@ class EncoderConfig(Training):
     commands: int = bounded(ge=0)
     repeats: int = bounded(ge=1)
     anchor_weight: float = bounded(ge=0)
-
-
-@dataclass(frozen=True)
-class DemonstrationsConfig(Section):
-    envs: tuple[str, ...] = bounded(min_length=1)
-    episodes: int = bounded(ge=1)
-    held_out_episodes: int = bounded(ge=1, le=10**6)
-    detours: float = bounded(ge=0, lt=1)
-
-
-@dataclass(frozen=True)
-class FollowerConfig(Training):
-    hidden_size: int = bounded(ge=1)
-    reworded: float = bounded(ge=0, le=1)
-    noise: float = bounded(ge=0)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from minigrid.core.constants import COLOR_TO_IDX
 
-from embodiflow.encoder.config import DemonstrationsConfig
 from embodiflow.encoder.missions import OBJECT_TYPES
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
+from embodiflow.follower.config import DemonstrationsConfig
 from embodiflow.grid import envs
 from embodiflow.grid.trajectories import trajectory
 from embodiflow.learning.job import Job, stable_hash

@@ -17,9 +17,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from embodiflow.encoder.commands import COLORS
-from embodiflow.encoder.config import FollowerConfig
 from embodiflow.encoder.missions import OBJECT_TYPES, Mission
 from embodiflow.encoder.model import InstructionEncoder
+from embodiflow.follower.config import FollowerConfig
 from embodiflow.follower.demonstrations import (
     OBJECTS,
     SIDE,

@@ -1,6 +1,6 @@
 """The goal branch's sections of params.yaml, which explains each value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from embodiflow.learning.config import Backbone, Section, Training, bounded
@@ -34,6 +34,7 @@ class Tuning(Training):
     balance: float = bounded(ge=0, le=1)
     processes: int = bounded(ge=1)
     gradient_checkpointing: bool = bounded()
+    sharded: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from embodiflow.ops.pipeline.store import DamagedError, files_in
 from embodiflow.ops.release.gate import terms
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.system.git import git
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 
 
 @dataclass

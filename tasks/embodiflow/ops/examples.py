@@ -10,7 +10,8 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.data.split import normalise
 from embodiflow.goals.data.user_files import read_examples
 from embodiflow.goals.schema import Example, save_examples
-from embodiflow.ops.workspace import EXAMPLES, Workspace
+from embodiflow.ops.system.paths import Workspace
+from embodiflow.ops.workspace import EXAMPLES
 
 NEAR = 0.95  # The cosine above which two instructions say the same.
 COMPARED = 5000  # How many earlier examples of the same scene each one is compared with.

@@ -12,7 +12,7 @@ import numpy as np
 from embodiflow import startup
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.schema import Answer, Example
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.stages.catalog import KINDS
 
 if TYPE_CHECKING:

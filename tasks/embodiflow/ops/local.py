@@ -18,8 +18,8 @@ from embodiflow.ops.release.registration import Candidate
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.scheduler.setup import airflow_env, empty_database
 from embodiflow.ops.system.events import CHANNEL
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import supervised
-from embodiflow.ops.workspace import Workspace
 from embodiflow.params.checking import load_params
 
 Progress = Callable[[str], None]

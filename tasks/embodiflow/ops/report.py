@@ -5,8 +5,9 @@ from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.lineage import lineage
-from embodiflow.ops.release.versions import CHAMPION, Registry, models
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.registry import models
+from embodiflow.ops.release.versions import CHAMPION, Registry
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.reports import page
 
 

@@ -18,8 +18,8 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
 from embodiflow.ops.release.tracking import connect
 from embodiflow.ops.scheduler.setup import AIRFLOW, airflow, airflow_env, empty_database
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import python_env, supervised
-from embodiflow.ops.workspace import Workspace
 from embodiflow.params.checking import load_params
 
 HOST = "127.0.0.1"

@@ -19,7 +19,7 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.services import HOST, listen
 from embodiflow.ops.system.events import explain
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.stages.catalog import KINDS
 
 MAX_BYTES, MAX_ROWS = 4 * 2**20, 10_000

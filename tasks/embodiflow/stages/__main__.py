@@ -15,12 +15,12 @@ from typing import Any, get_type_hints
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.job import Job
 from embodiflow.params.files import read_section
-from embodiflow.stages.fingerprint import check_fingerprint
+from embodiflow.stages.fingerprint import check_fingerprint, stage_modules
 from embodiflow.startup import begin_command
 
 
 def main(name: str, argv: list[str]) -> None:
-    run = import_module(f"embodiflow.stages.{name}").run
+    run = import_module(stage_modules()[name]).run
     wanted = {key: kind for key, kind in get_type_hints(run).items() if key != "return"}
     parser = argparse.ArgumentParser(name, description=run.__doc__)
     parser.add_argument("--report", type=Path, default=Path("build/metrics", name))

@@ -1,22 +1,18 @@
 """The code that a stage imports, as a file that DVC can depend on."""
 
-import ast
 import hashlib
-from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.sources import PACKAGE, imported, module_files
 
-PACKAGE = Path(__file__).parents[1]
 FOLDER = Path("build/code")
 
 
 def write_fingerprints(folder: Path, package: Path = PACKAGE) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for module in (package / "stages").glob("*.py"):
-        if b"\ndef run(" in module.read_bytes():
-            (folder / f"{module.stem}.txt").write_text(fingerprint(module.stem, package))
+    for stage in stage_modules(package):
+        (folder / f"{stage}.txt").write_text(fingerprint(stage, package))
 
 
 def check_fingerprint(stage: str) -> None:
@@ -31,34 +27,19 @@ def check_fingerprint(stage: str) -> None:
 
 def fingerprint(stage: str, package: Path = PACKAGE) -> str:
     """A line for each module that the stage imports, directly or not: its hash and its path."""
-    waiting = [package / "stages" / "__main__.py", package / "stages" / f"{stage}.py"]
-    sources: dict[Path, bytes] = {}
-    while waiting:
-        if (path := waiting.pop()) not in sources:
-            sources[path] = path.read_bytes()
-            waiting += (file for name in _imports(sources[path]) for file in _files(package, name))
+    own = module_files(stage_modules(package)[stage], [package.parent])
+    files = imported([package / "stages" / "__main__.py", *own], [package.parent])
     return "".join(
-        f"{hashlib.sha256(source).hexdigest()}  {path.relative_to(package).as_posix()}\n"
-        for path, source in sorted(sources.items())
+        f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(package).as_posix()}\n"
+        for path in sorted(files)
     )
 
 
-@cache
-def _imports(source: bytes) -> list[str]:
-    names = []
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}.{alias.name}" for alias in node.names]
-    return [name for name in names if name.startswith("embodiflow.")]
-
-
-def _files(package: Path, name: str) -> Iterator[Path]:
-    """The module that holds a dotted name, and the packages on the way to it."""
-    parts = name.split(".")[1:]
-    for length in range(len(parts) + 1):
-        path = package.joinpath(*parts[:length])
-        yield from (
-            file for file in (path / "__init__.py", path.with_suffix(".py")) if file.exists()
-        )
+def stage_modules(package: Path = PACKAGE) -> dict[str, str]:
+    """The dotted name of each stage's module, by the stage's name."""
+    files = (path for part in ("stages", "studies") for path in (package / part).rglob("*.py"))
+    return {
+        path.stem: ".".join(path.relative_to(package.parent).with_suffix("").parts)
+        for path in files
+        if b"\ndef run(" in path.read_bytes()
+    }

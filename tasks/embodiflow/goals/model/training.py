@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from embodiflow.goals.config import CoreConfig, PoolConfig, SftConfig, Tuning
 from embodiflow.goals.metrics import utility
@@ -43,7 +42,7 @@ def train_sft(
     model.decoder.gradient_checkpointing = config.gradient_checkpointing
     # An empty reference is a gap in the data, and as a mean over one token it would weigh the most.
     examples = [example for example in examples if example.goal]
-    fit(model.decoder, examples, losses, config, job, shares=_shares(examples, config))
+    fit(model.decoder, examples, losses, config, job, shares=task_shares(examples, config))
 
 
 def scouted_pools(
@@ -84,34 +83,11 @@ def train_core(
         for part in model.scorer.scores(questions):
             yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
 
-    pools = _with_mistakes(model, pools, config, job)
+    pools = with_mistakes(model, pools, config, job)
     model.decoder.gradient_checkpointing = config.gradient_checkpointing
-    fit(model.decoder, pools, losses, config, job, shares=_shares([e for e, _ in pools], config))
-
-
-def train_dpo(
-    model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, beta: float, job: Job
-) -> None:
-    """A baseline (Rafailov et al., 2023): CORE's pools, pairs and schedule, with DPO's loss."""
-    pools = _with_mistakes(model, pools, config, job)
-    questions = [model.question(*pool) for pool in pools]
-    with torch.no_grad():
-        start = [scores for part in model.scorer.scores(questions) for scores in part]
-
-    def loss(row: int, scores: Tensor) -> Tensor:
-        (example, pool), answers = pools[row], questions[row].answers
-        gains = beta * (scores - start[row]) * scores.new_tensor(list(map(len, answers)))
-        best, worse = _pairs([utility(goal, example.goal, config.edge_weight) for goal in pool])
-        return -F.logsigmoid(gains[best] - gains[worse]).sum() / max(1, len(worse))
-
-    def losses(batch: list[int], step: int) -> Iterator[Tensor]:
-        rows = iter(batch)
-        for part in model.scorer.scores(questions[row] for row in batch):
-            yield torch.stack([loss(next(rows), scores) for scores in part]).sum()
-
-    model.decoder.gradient_checkpointing = config.gradient_checkpointing
-    shares = _shares([example for example, _ in pools], config)
-    fit(model.decoder, range(len(pools)), losses, config, job, shares=shares)
+    fit(
+        model.decoder, pools, losses, config, job, shares=task_shares([e for e, _ in pools], config)
+    )
 
 
 def core_loss(
@@ -122,7 +98,7 @@ def core_loss(
     The paper says only that the margin scales with the gap in utility. This form is ours.
     """
     loss = -config.sft_weight * reference
-    best, worse = _pairs(utilities)
+    best, worse = ranked_pairs(utilities)
     if worse:
         gaps = scores.new_tensor([utilities[best] - utilities[index] for index in worse])
         hinges = (config.margin * gaps - (scores[best] - scores[worse])).relu()
@@ -130,13 +106,13 @@ def core_loss(
     return loss
 
 
-def _pairs(utilities: Sequence[float]) -> tuple[int, list[int]]:
+def ranked_pairs(utilities: Sequence[float]) -> tuple[int, list[int]]:
     """The positive, and the negatives."""
     best = max(range(len(utilities)), key=utilities.__getitem__, default=0)
     return best, [index for index, value in enumerate(utilities) if value < utilities[best]]
 
 
-def _with_mistakes(
+def with_mistakes(
     model: GoalInterpreter, pools: Sequence[Pool], config: CoreConfig, job: Job
 ) -> list[Pool]:
     rng, fuller = random.Random(job.seed), []
@@ -147,7 +123,7 @@ def _with_mistakes(
     return fuller
 
 
-def _shares(examples: Sequence[Example], config: Tuning) -> Callable[[int], list[float]]:
+def task_shares(examples: Sequence[Example], config: Tuning) -> Callable[[int], list[float]]:
     sizes = Counter(example.task for example in examples)
     return lambda epoch: [sizes[example.task] ** -config.balance for example in examples]
 

@@ -14,28 +14,13 @@ from dvc.stage import PipelineStage
 from dvc.stage.serialize import to_single_stage_lockfile
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.learning.config import Section
 from embodiflow.params.files import validated
+from embodiflow.params.meta import Meta
 
 CODE = "code"  # The stage that each run does for itself, while it takes its snapshot.
 SITE_CACHE = ".dvc/tmp/site"  # By default, each copy of a workspace leaves one in /var/tmp.
 
 Entry = dict[str, Any]  # A stage's record in dvc.lock.
-
-
-@dataclass(frozen=True)
-class Registers(Section):
-    name: str
-    model: str
-    validation: str
-    headline: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Meta:
-    dag: str | None = None
-    queue: str = "default"
-    registers: Registers | None = None
 
 
 @dataclass(frozen=True)

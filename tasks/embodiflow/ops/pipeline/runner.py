@@ -7,8 +7,9 @@ entries and hands on its own, so stages share nothing but git and DVC's storage.
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Protocol
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.job import stable_hash
@@ -24,13 +25,27 @@ from embodiflow.ops.pipeline.graph import (
 from embodiflow.ops.pipeline.locks import read_entries, write_entries
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.pipeline.store import files_in, md5
-from embodiflow.ops.release.tracking import StageRun
 from embodiflow.ops.system.events import redact, say
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import python_env, supervised
 
 
+class Observer(Protocol):
+    """What records a stage while it runs."""
+
+    started: bool
+
+    def start(self) -> None: ...
+    def follow(self) -> None: ...
+    def finish(self) -> None: ...
+    def abandon(self) -> None: ...
+
+
+Observe = Callable[[Workspace, Stage, Path, str, Mapping[str, str]], Observer]
+
+
 def run_stage(
-    snapshots: Snapshots, commit: str, address: str, upstream: Mapping[str, Entry]
+    snapshots: Snapshots, commit: str, address: str, upstream: Mapping[str, Entry], observe: Observe
 ) -> Entry:
     """Bring one stage up to date, store its outputs, and return its lock entry."""
     workspace, store = snapshots.workspace, snapshots.store
@@ -44,7 +59,7 @@ def run_stage(
 
         checkpoints = workspace.home / "checkpoints" / f"{key}-{_identity(stage, clone)}"
         log = workspace.home / "logs" / f"{key}.log"
-        run = StageRun(workspace, stage, clone, commit, inputs)
+        run = observe(workspace, stage, clone, commit, inputs)
         try:
             _reproduce(stage, clone, checkpoints, log, run, pull=bool(store.remote))
             entry = read_entries(clone, {address: stage})[address]
@@ -67,7 +82,7 @@ def _identity(stage: Stage, clone: Path) -> str:
 
 
 def _reproduce(
-    stage: Stage, clone: Path, checkpoints: Path, log: Path, run: StageRun, pull: bool
+    stage: Stage, clone: Path, checkpoints: Path, log: Path, run: Observer, pull: bool
 ) -> None:
     options = ["--single-item", *["--pull"] * pull]
     command = [sys.executable, "-m", "dvc", "repro", *options, stage.address]

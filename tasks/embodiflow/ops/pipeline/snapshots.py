@@ -12,8 +12,10 @@ from embodiflow.ops.pipeline.graph import Entry, Graph, outputs, read_graph
 from embodiflow.ops.pipeline.locks import lock_file, read_entries, write_entries
 from embodiflow.ops.pipeline.store import Store
 from embodiflow.ops.system.git import MACHINE, git
-from embodiflow.ops.workspace import Workspace
-from embodiflow.params.checking import edit_params, load_params, parse_settings
+from embodiflow.ops.system.paths import Workspace
+from embodiflow.params.checking import load_params
+from embodiflow.params.editing import edit_params, parse_settings
+from embodiflow.sources import PACKAGE
 from embodiflow.stages import fingerprint
 
 COMMITS = "refs/embodiflow/commits"
@@ -38,7 +40,7 @@ class Snapshots:
                 _apply(settings, clone)
             load_params(clone)
             own = clone / "tasks" / "embodiflow"
-            package = own if own.is_dir() else fingerprint.PACKAGE
+            package = own if own.is_dir() else PACKAGE
             fingerprint.write_fingerprints(clone / fingerprint.FOLDER, package)
             git(clone, "add", "--force", str(fingerprint.FOLDER))
             return self._commit(clone, "Snapshot for a run")

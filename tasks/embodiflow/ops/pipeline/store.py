@@ -16,7 +16,7 @@ from dvc_data.hashfile.transfer import transfer
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 
 
 def md5(path: Path) -> str:

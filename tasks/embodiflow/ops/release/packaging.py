@@ -13,7 +13,7 @@ from mlflow.types import ColSpec, DataType, Schema, TensorSpec
 from mlflow.types.schema import AnyType, Array
 
 from embodiflow.learning.manifest import read_manifest
-from embodiflow.stages.fingerprint import PACKAGE
+from embodiflow.sources import PACKAGE
 
 
 def signature(manifest: Mapping[str, Any]) -> ModelSignature:

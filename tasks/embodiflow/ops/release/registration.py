@@ -12,22 +12,22 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.manifest import read_manifest
-from embodiflow.ops.lineage import describe_origin
 from embodiflow.ops.pipeline.graph import (
     Entry,
     Graph,
-    Registers,
     file_name,
     outputs,
     read_graph,
     with_ancestors,
 )
 from embodiflow.ops.pipeline.snapshots import Snapshots
+from embodiflow.ops.release.origin import describe_origin
 from embodiflow.ops.release.packaging import save_pyfunc
 from embodiflow.ops.release.tracking import Run, reports_of
 from embodiflow.ops.release.versions import CHALLENGER, Registry
 from embodiflow.ops.system.events import say
 from embodiflow.params.checking import Params, load_params
+from embodiflow.params.meta import Registers
 from embodiflow.reports.cards import ABOUT, model_card, version_card
 
 

@@ -13,7 +13,7 @@ from mlflow import MlflowClient, MlflowException
 from mlflow.entities import Dataset, DatasetInput, Metric, Param
 
 from embodiflow.files import read_json
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 
 if TYPE_CHECKING:
     from embodiflow.ops.pipeline.graph import Stage

@@ -23,7 +23,7 @@ from mlflow.utils.file_utils import local_file_uri_to_path
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.release.tracking import connect, unless_exists
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 
 CHAMPION, CHALLENGER = "champion", "challenger"
 
@@ -161,29 +161,3 @@ class Registry:
         known = self.names()
         advice = f"There are: {', '.join(known)}" if known else "Train one: embodiflow run"
         raise EmbodiflowError(f"no model called {name} is registered. {advice}")
-
-
-@dataclass(frozen=True)
-class VersionSummary:
-    name: str
-    version: int
-    aliases: list[str]
-    metrics: dict[str, float]
-    headline: list[str]
-    verdict: dict[str, Any] | None
-
-
-def models(workspace: Workspace | None = None) -> list[VersionSummary]:
-    """Every registered version, with its test metrics and the gate's verdict."""
-    registry, found = Registry(workspace or Workspace.find()), []
-    for name in registry.names():
-        aliases = registry.aliases(name)
-        for version in registry.versions(name):
-            number, tags = int(version.version), version.tags
-            verdict = json.loads(tags.get("verdict", "null"))
-            metrics = json.loads(tags["metrics"]) | (verdict["metrics"] if verdict else {})
-            own = sorted(alias for alias, target in aliases.items() if target == number)
-            found.append(
-                VersionSummary(name, number, own, metrics, json.loads(tags["headline"]), verdict)
-            )
-    return found

@@ -1,4 +1,4 @@
-"""`python -m embodiflow.ops.scheduler.once ROOT COMMIT DAG...`: the process behind `embodiflow run`."""
+"""The process behind `embodiflow run`: it runs each DAG once. Arguments: ROOT COMMIT DAG..."""
 
 import sys
 from pathlib import Path

@@ -15,7 +15,7 @@ from embodiflow.ops.pipeline.graph import Entry, dags_of, read_graph
 from embodiflow.ops.pipeline.plan import current_entries
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.system.events import explain, notify, say
-from embodiflow.ops.workspace import Workspace
+from embodiflow.ops.system.paths import Workspace
 
 APPROVE = "Approve"
 
@@ -44,8 +44,11 @@ def run_stage(root: str, address: str, plan: Plan, upstream: list[Entries]) -> E
     entries = _merged(upstream)
     if not (entry := plan["current"].get(address)):
         from embodiflow.ops.pipeline import runner
+        from embodiflow.ops.release.tracking import StageRun
 
-        entry = runner.run_stage(Snapshots(Workspace(Path(root))), plan["commit"], address, entries)
+        entry = runner.run_stage(
+            Snapshots(Workspace(Path(root))), plan["commit"], address, entries, StageRun
+        )
     return {**entries, address: entry}
 
 
@@ -71,17 +74,17 @@ def publish(root: str, dag_name: str, plan: Plan, upstream: list[Entries]) -> No
 
 def review(root: str, name: str) -> int | None:
     """Judge the challenger. What follows is skipped unless a version awaits approval."""
-    from embodiflow.ops import promotion
+    from embodiflow.ops.release import moves
 
-    return promotion.review(Workspace(Path(root)), name)
+    return moves.review(Workspace(Path(root)), name)
 
 
 def settle(root: str, name: str, number: int, answer: dict[str, Any]) -> None:
     """Act on the person's answer."""
-    from embodiflow.ops import promotion
+    from embodiflow.ops.release import moves
     from embodiflow.ops.release.versions import Registry
 
-    act = promotion.accept if answer["chosen_options"] == [APPROVE] else promotion.decline
+    act = moves.accept if answer["chosen_options"] == [APPROVE] else moves.decline
     act(Registry(Workspace(Path(root))), name, number, answer["responded_by_user"]["name"])
 
 

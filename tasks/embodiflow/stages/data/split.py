@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from embodiflow.goals.config import SplitConfig
-from embodiflow.goals.data.split import split_examples
+from embodiflow.goals.data.split import checks, split_examples
 from embodiflow.goals.data.user_files import read_examples
 from embodiflow.goals.schema import load_examples, save_examples
 from embodiflow.learning.job import Job
@@ -12,4 +12,5 @@ def run(job: Job, split: SplitConfig, eai: Path, examples: Path, out: Path) -> N
     parts = split_examples(load_examples(eai) + read_examples(examples), split)
     for name, part in parts.items():
         save_examples(out / f"{name}.jsonl", part)
+    save_examples(out / "checks.jsonl", checks(parts))
     job.finish({f"{name}_examples": len(part) for name, part in parts.items()})

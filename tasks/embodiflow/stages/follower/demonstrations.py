@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from embodiflow.encoder.config import DemonstrationsConfig
 from embodiflow.files import write_json
+from embodiflow.follower.config import DemonstrationsConfig
 from embodiflow.follower.demonstrations import demonstrate, held_out
 from embodiflow.learning.job import Job
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from embodiflow.encoder.config import FollowerConfig
 from embodiflow.encoder.model import InstructionEncoder
+from embodiflow.follower.config import FollowerConfig
 from embodiflow.follower.demonstrations import load_demonstrations
 from embodiflow.follower.model import Follower, train_follower
 from embodiflow.learning.job import Job

@@ -12,10 +12,11 @@ import torch
 from embodiflow.goals.config import CoreConfig, PoolConfig, SftConfig
 from embodiflow.goals.metrics import best_candidate
 from embodiflow.goals.model.interpreter import GoalInterpreter
-from embodiflow.goals.model.training import Pool, scouted_pools, train_core, train_dpo, train_sft
+from embodiflow.goals.model.training import Pool, scouted_pools, train_core, train_sft
 from embodiflow.goals.schema import Example, Goal
 from embodiflow.learning.job import Job
 from embodiflow.lm.logprobs import Question
+from embodiflow.studies.goals.dpo import train_dpo
 
 Answers = dict[str, list[Goal]]  # By method, a goal for each test example.
 

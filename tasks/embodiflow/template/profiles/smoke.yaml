@@ -45,6 +45,7 @@ shift_study:
   test_layouts: 2
   processes: 1
 gate:
+  min_examples: 0
   models:
     goal-interpreter: {floor: 0, margin: 100}
     action-prior: {floor: 0, margin: 100}

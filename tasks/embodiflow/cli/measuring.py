@@ -1,0 +1,53 @@
+"""Commands that measure."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from embodiflow.cli.common import Json, show_result
+
+app = Typer()
+
+
+@app.command()
+def score(file: Path, as_json: Json = False) -> None:
+    """Score a file of answers to the EAI benchmark."""
+    from embodiflow.ops import scoring
+
+    found = scoring.score(file)
+    differences = {
+        id: {"wrong": str(difference.wrong), "missed": str(difference.missed)}
+        for id, difference in found.differences.items()
+        if difference.wrong or difference.missed
+    }
+    counts = {"missing": found.missing, "unreadable": found.unreadable}
+    show_result(as_json, {**found.f1, **counts, "differences": differences}, "score")
+
+
+@app.command()
+def report(
+    out: Annotated[Path, Option(help="The page to write.")] = Path("build/report.html"),
+) -> None:
+    """Write an HTML page about the champions."""
+    from embodiflow.ops.report import report
+
+    print(report(out))
+
+
+@app.command()
+def bench(
+    rows: Annotated[
+        list[str] | None, Argument(help="sft, pools, core, guidance, oracle or embed.")
+    ] = None,
+    offline: Annotated[bool, Option("--offline", help="Use random weights.")] = False,
+    backbone: Annotated[str, Option(help="Another language model.")] = "",
+    as_json: Json = False,
+) -> None:
+    """Time each hot loop beside its peer."""
+    from embodiflow.bench import suite
+
+    show_result(
+        as_json, [asdict(row) for row in suite.bench(rows or (), offline, backbone)], "timings"
+    )

@@ -1,0 +1,47 @@
+"""A workspace, and where this machine keeps what belongs to it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from embodiflow.errors import EmbodiflowError
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def find(cls, start: Path | None = None) -> "Workspace":
+        """The workspace that holds `start`, by default the current folder."""
+        start = (start or Path()).resolve()
+        for folder in (start, *start.parents):
+            if (folder / "dvc.yaml").exists() and (folder / ".dvc").is_dir():
+                return cls(folder)
+        raise EmbodiflowError(f"{start} is not in a workspace. Make one: embodiflow init DIR")
+
+    @property
+    def home(self) -> Path:
+        """Logs, checkpoints, secrets and the local registry. Only its owner can read it."""
+        home = Path(os.environ.get("EMBODIFLOW_HOME") or self.root / ".embodiflow").absolute()
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return home
+
+    @property
+    def git_remote(self) -> str | None:
+        """Set on workers, which take their snapshots from it rather than from a shared folder."""
+        return os.environ.get("EMBODIFLOW_GIT_REMOTE")
+
+    @property
+    def own_tracking_uri(self) -> str:
+        return f"sqlite:///{self.home / 'mlflow.db'}"
+
+    @property
+    def tracking_uri(self) -> str:
+        return os.environ.get("MLFLOW_TRACKING_URI") or self.own_tracking_uri
+
+    def lock(self, name: str) -> FileLock:
+        """A lock among this machine's processes, which ends with its holder."""
+        return FileLock(self.home / "locks" / f"{name}.lock")

@@ -1,0 +1,57 @@
+"""Which Python files a file imports, found by reading them and not by running them."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+def imported(files: Iterable[Path], roots: Sequence[Path]) -> set[Path]:
+    """Those files, and every module below `roots` that they import, directly or not."""
+    waiting, found = list(files), set()
+    while waiting:
+        if (path := waiting.pop()) not in found:
+            found.add(path)
+            for level, name in _imports(path.read_bytes()):
+                waiting += module_files(name, [path.parents[level - 1]] if level else roots)
+    return found
+
+
+def module_files(name: str, roots: Sequence[Path]) -> Iterator[Path]:
+    """The module that holds a dotted name, and the packages on the way to it."""
+    parts = name.split(".")
+    for root in roots:
+        for length in range(1, len(parts) + 1):
+            path = root.joinpath(*parts[:length])
+            files = (path / "__init__.py", path.with_name(f"{path.name}.py"))
+            yield from (file for file in files if file.is_file())
+
+
+def named_modules(value: object) -> set[str]:
+    """The modules that settings or a command name as `module:Name`, as of an environment."""
+    if isinstance(value, str):
+        return set(re.findall(r"(?<![\w./-])([^\W\d][\w.]*):(?=\w)", value))
+    parts = value.values() if isinstance(value, Mapping) else value
+    if not isinstance(parts, Iterable):
+        return set()
+    return {name for part in parts for name in named_modules(part)}
+
+
+@cache
+def _imports(source: bytes) -> list[tuple[int, str]]:
+    """Each imported name, after how many folders up a relative import starts."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return []  # Python says what is wrong with it, when the stage runs.
+    names = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names += [(0, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            dotted = (".".join(filter(None, (node.module, alias.name))) for alias in node.names)
+            names += [(node.level, name) for name in dotted]
+    return names
