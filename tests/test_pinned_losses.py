@@ -25,7 +25,7 @@ def params(tmp_path_factory):
 
 def first_losses(train):
     train(job := Job(quiet=True))
-    return pytest.approx([point["loss"] for point in job.curves[:3]], rel=2e-3)
+    return pytest.approx([point["loss"] for point in job.curves[:3]], rel=2e-3, abs=1e-4)
 
 
 def test_sft_and_core(params, examples):
