@@ -5,5 +5,9 @@ class EmbodiflowError(Exception):
     """Its message names the cause and, where there is one, the fix."""
 
 
-class DownloadError(EmbodiflowError):
-    """Something could not be fetched. Another try may succeed."""
+class TransientError(EmbodiflowError):
+    """The machine or the network was at fault, so the same command may succeed another time."""
+
+
+class DownloadError(TransientError):
+    """Something could not be fetched."""
