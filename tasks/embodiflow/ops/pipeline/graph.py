@@ -15,7 +15,7 @@ from dvc.stage.serialize import to_single_stage_lockfile
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.params.files import validated
-from embodiflow.params.meta import Meta
+from embodiflow.params.meta import Meta, registered_names
 
 CODE = "code"  # The stage that each run does for itself, while it takes its snapshot.
 SITE_CACHE = ".dvc/tmp/site"  # By default, each copy of a workspace leaves one in /var/tmp.
@@ -121,6 +121,7 @@ def read_graph(root: Path) -> Graph:
         )
     if graph.pop(CODE, None) is None:
         raise EmbodiflowError(f"{root / 'dvc.yaml'} has no `{CODE}` stage")
+    registered_names({address: stage.meta for address, stage in graph.items()})
     return graph
 
 
