@@ -12,6 +12,7 @@ from minigrid.minigrid_env import MiniGridEnv
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import room  # noqa: F401  It registers the ULPS paper's room.
+from embodiflow.grid.signature import signature as signature
 from embodiflow.grid.world import ACTIONS, CLOSED, LOCKED, OPEN, Item, Scene, State, World
 
 MAX_SIDE = 64
