@@ -1,10 +1,13 @@
 """Snapshots: commits that freeze a workspace for one run, on no branch of the user's."""
 
+import json
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
@@ -15,11 +18,13 @@ from embodiflow.ops.system.git import MACHINE, git
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.params.checking import load_params
 from embodiflow.params.editing import edit_params, parse_settings
+from embodiflow.params.files import read_yaml
 from embodiflow.sources import PACKAGE
 from embodiflow.stages import fingerprint
 
 COMMITS = "refs/embodiflow/commits"
 LATEST = "refs/embodiflow/latest"  # For each DAG, the commit of its last finished run.
+EXPERIMENT = "Embodiflow-Experiment"  # The trailer that lists a snapshot's settings.
 ALWAYS = ("params.yaml", "dags", "tasks", ".dvc/config", ".dvc/.gitignore", ".dvcignore", "*.dvc")
 
 
@@ -36,14 +41,19 @@ class Snapshots:
                 self._add_latest_entries(clone)
             else:
                 self._fetch(clone, f"{COMMITS}/{self._commit_edits()}")
-            if settings:
-                _apply(settings, clone)
+            changed = _apply(settings, clone) if settings else []
             load_params(clone)
             own = clone / "tasks" / "embodiflow"
             package = own if own.is_dir() else PACKAGE
             fingerprint.write_fingerprints(clone / fingerprint.FOLDER, package)
             git(clone, "add", "--force", str(fingerprint.FOLDER))
-            return self._commit(clone, "Snapshot for a run")
+            return self._commit(clone, "Snapshot for a run", changed)
+
+    def experiment(self, commit: str) -> list[str]:
+        """The settings that changed a value in a snapshot, or in the one behind a result."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.check_out(commit, Path(folder))
+            return _settings(Path(folder))
 
     @contextmanager
     def opened(self, commit: str, purpose: str) -> Iterator[Path]:
@@ -63,14 +73,19 @@ class Snapshots:
         for stage in graph.values():
             (clone / lock_file(stage)).unlink(missing_ok=True)
         write_entries(clone, graph, entries)
-        return self._commit(clone, message)
+        return self._commit(clone, message, _settings(clone))
 
     def publish(self, commit: str, dag: str, entries: Mapping[str, Entry]) -> bool:
-        """Make a DAG's results the workspace's, and say whether they differ from its last ones."""
+        """Make a DAG's results the workspace's, and say whether they differ from its last ones.
+
+        An experiment's results are shown, but no other run builds on them.
+        """
         with self.opened(commit, f"publish-{dag}") as clone:
             graph = read_graph(clone)
             produced = outputs(graph, entries)
             self.show(clone, graph, entries)
+            if _settings(clone):
+                return False
             before = self._latest_entries(clone, graph, dag)
             result = self.record(clone, graph, entries, f"Results of {dag}")
             git(clone, "push", "--force", self.origin, f"{result}:{LATEST}/{dag}")
@@ -111,9 +126,9 @@ class Snapshots:
             git(root, "update-ref", f"{COMMITS}/{commit}", commit)
         return commit
 
-    def _commit(self, clone: Path, message: str) -> str:
+    def _commit(self, clone: Path, message: str, settings: Sequence[str]) -> str:
         git(clone, "add", "--all")
-        commit = _commit_index(clone, message)
+        commit = _commit_index(clone, message, settings=settings)
         try:
             git(clone, "push", self.origin, f"{commit}:{COMMITS}/{commit}")
         except EmbodiflowError:
@@ -152,22 +167,40 @@ class Snapshots:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def _commit_index(folder: Path, message: str, env: Mapping[str, str] = {}) -> str:
+def _commit_index(
+    folder: Path, message: str, env: Mapping[str, str] = {}, settings: Sequence[str] = ()
+) -> str:
     """The same files on the same parent give the same commit, so idle runs add nothing to git."""
     tree = git(folder, "write-tree", env=env)
     head, head_tree, date = git(
         folder, "log", "-1", "--no-show-signature", "--format=%H %T %cI"
     ).split()
-    if tree == head_tree:
+    if tree == head_tree and _settings(folder) == list(settings):
         return head
+    if settings:
+        message += f"\n\n{EXPERIMENT}: {json.dumps(settings)}"
     fixed = {**MACHINE, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
     return git(folder, "commit-tree", "--no-gpg-sign", tree, "-p", head, "-m", message, env=fixed)
 
 
-def _apply(settings: Sequence[str], clone: Path) -> None:
+def _settings(folder: Path) -> list[str]:
+    trailer = f"--format=%(trailers:key={EXPERIMENT},valueonly)"
+    return list(json.loads(git(folder, "log", "-1", "--no-show-signature", trailer) or "[]"))
+
+
+def _apply(settings: Sequence[str], clone: Path) -> list[str]:
+    """Edit params.yaml, and return the settings that made a difference to it."""
+    path, before = clone / "params.yaml", read_yaml(clone / "params.yaml")
     commands = [stage.command for stage in read_graph(clone).values()]
-    edit_params(clone / "params.yaml", parse_settings(settings))
+    edit_params(path, parse_settings(settings))
     if commands != [stage.command for stage in read_graph(clone).values()]:
         raise EmbodiflowError(
             "a setting cannot change a stage's command, which a shell runs: edit params.yaml"
         )
+    after = read_yaml(path)
+
+    def differs(setting: str) -> bool:
+        keys = setting.partition("=")[0].strip().split(".")
+        return bool(reduce(getitem, keys, before) != reduce(getitem, keys, after))
+
+    return list(filter(differs, settings))
