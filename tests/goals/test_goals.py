@@ -94,7 +94,7 @@ def test_an_example_keeps_its_split_as_data_grows(examples):
 @pytest.mark.parametrize("by", ["instruction", "family"])
 def test_a_duplicate_of_a_held_out_example_never_trains(by):
     originals = [Example(f"open door {n}", family=f"task {n % 10}") for n in range(60)]
-    twins = [Example(f"  Open DOOR {n}!") for n in range(60)]
+    twins = [Example(f"  Open DOOR {n}!", goal=Goal.parse(f"OPEN(door {n})")) for n in range(60)]
     parts = split_examples(originals + twins, SplitConfig(by, 0.2, 0.2))
     numbers = {
         name: {e.instruction.strip("!").split()[-1] for e in part} for name, part in parts.items()

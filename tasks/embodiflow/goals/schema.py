@@ -126,6 +126,9 @@ class Example:
     title: str = ""
     family: str = ""
     id: str = ""
+    columns: tuple[tuple[str, str], ...] = ()  # The user's other columns, as (name, value).
+    pinned: bool = False  # Whether every future champion has to get it right.
+    split: str = ""  # Empty where the hash decides.
 
     def __post_init__(self) -> None:
         if not self.instruction.strip():
@@ -137,11 +140,18 @@ class Example:
         if len(self.objects) > MAX_OBJECTS:
             raise EmbodiflowError(f"{len(self.objects)} objects; the limit is {MAX_OBJECTS}")
         object.__setattr__(self, "objects", tuple(sorted(set(map(name, self.objects)))))
+        object.__setattr__(self, "columns", tuple(sorted(dict(self.columns).items())))
 
     @property
     def task(self) -> str:
         """What examples that mean the same have in common: their family, or else their goal."""
         return self.family or str(self.goal)
+
+    def column(self, called: str) -> str:
+        """The value in one of the user's columns, whatever its case. Empty if there is none."""
+        own = {"title": self.title, "family": self.family, "id": self.id, "split": self.split}
+        cells = {key.casefold(): value for key, value in self.columns} | own
+        return cells.get(called.strip().casefold(), "")
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> "Example":
@@ -149,7 +159,14 @@ class Example:
         return cls(**fields)
 
     def to_json(self) -> dict[str, Any]:
-        optional = {"title": self.title, "family": self.family, "id": self.id}
+        optional = {
+            "title": self.title,
+            "family": self.family,
+            "id": self.id,
+            "columns": dict(self.columns),
+            "pinned": self.pinned,
+            "split": self.split,
+        }
         return {
             "instruction": self.instruction,
             "objects": list(self.objects),

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.data.user_files import read_text
 from embodiflow.goals.schema import EAI_KEYS, Atom, Example, Goal
+from embodiflow.tables import read_text
 
 MAX_ANSWER = 50_000
 _KEYS = {keys[0] for keys in EAI_KEYS.values()}
