@@ -13,6 +13,7 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
 from embodiflow.follower.config import DemonstrationsConfig
 from embodiflow.grid import envs
+from embodiflow.grid.rules import check_rules
 from embodiflow.grid.trajectories import trajectory
 from embodiflow.learning.job import Job, stable_hash
 
@@ -56,16 +57,15 @@ def pose(cell: int, heading: int) -> Pose:
 
 
 def look(env: Any, start: Pose) -> Room:
+    env = env.unwrapped
     things = [
         (cell, thing)
         for cell, thing in enumerate(env.grid.grid)
         if thing and thing.type in OBJECT_TYPES
     ]
     if (env.width, env.height) != (SIDE, SIDE) or len(things) > OBJECTS:
-        raise EmbodiflowError(
-            f"{env.spec.id} is not supported: the follower knows {SIDE}x{SIDE} rooms "
-            f"with up to {OBJECTS} objects"
-        )
+        reason = f"the follower knows {SIDE}x{SIDE} rooms with up to {OBJECTS} objects"
+        raise envs.unsupported(env, reason)
     objects = [
         (c % SIDE, c // SIDE, OBJECT_TYPES.index(t.type), COLOR_TO_IDX[t.color]) for c, t in things
     ]
@@ -103,6 +103,8 @@ def held_out(config: DemonstrationsConfig, split: str) -> Episodes:
 
 
 def demonstrate(config: DemonstrationsConfig, job: Job) -> list[Demonstration]:
+    for env_id in config.envs:
+        check_rules(env_id, FIRST_SEEDS["train"], early_wins=True)
     pool, found = [envs.make(env_id) for env_id in config.envs], []
     for number in job.each("episode", range(config.episodes), config.episodes):
         env, seed = pool[number % len(pool)], FIRST_SEEDS["train"] + number
@@ -111,7 +113,7 @@ def demonstrate(config: DemonstrationsConfig, job: Job) -> list[Demonstration]:
         targets = [y * SIDE + x in scene.world.targets for x, y, _, _ in room.objects]
         played = trajectory(scene, config.detours, random.Random(stable_hash(job.seed, seed)))
         steps = [(pose(*step.state[:2]), actions) for step, actions in played]
-        found.append(Demonstration(room, env.mission, targets, steps))
+        found.append(Demonstration(room, env.unwrapped.mission, targets, steps))
     return found
 
 

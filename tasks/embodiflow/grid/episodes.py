@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.grid import envs
+from embodiflow.grid.game import Game
 from embodiflow.grid.oracle import planner
 from embodiflow.grid.world import Scene
 
@@ -16,7 +16,7 @@ MAX_EPISODES = 100_000
 @dataclass
 class Episode:
     seed: int
-    env: Any  # Another episode takes it over once this one has ended.
+    env: Any  # Unwrapped. Another episode may take it over once this one has ended.
     scenes: list[Scene]  # Before each action, and after the last.
     actions: list[int] = field(default_factory=list)
     rewards: list[float] = field(default_factory=list)
@@ -46,26 +46,27 @@ def play(
     env_id: str, seeds: Sequence[int], actor: Actor, max_steps: int | None = None, width: int = 256
 ) -> Iterator[Episode]:
     """One episode for each reset seed, in order, `width` at a time."""
-    pool = [envs.make(env_id) for _ in seeds[:width]]
+    games: list[Game] = []
     for start in range(0, len(seeds), width):
-        pairs = zip(pool, seeds[start : start + width], strict=False)
-        live = episodes = [Episode(seed, env, [envs.reset(env, seed)]) for env, seed in pairs]
+        batch = seeds[start : start + width]
+        # A wrapper may remember earlier episodes, and an episode has to follow from its seed alone.
+        if not games or games[0].is_wrapped:
+            games = [Game(env_id) for _ in batch]
+        pairs = zip(games, batch, strict=False)
+        episodes = [Episode(seed, game.base, [game.reset(seed)]) for game, seed in pairs]
+        live = list(zip(games, episodes, strict=False))
         while live:
-            steps = zip(live, actor(live), strict=True)
-            live = [episode for episode, action in steps if _step(episode, action, max_steps)]
+            steps = zip(live, actor([episode for _, episode in live]), strict=True)
+            live = [pair for pair, action in steps if _step(*pair, action, max_steps)]
         yield from episodes
 
 
-def _step(episode: Episode, action: int, max_steps: int | None) -> bool:
+def _step(game: Game, episode: Episode, action: int, max_steps: int | None) -> bool:
     """Take an action, and say whether the episode goes on."""
-    _, reward, ended, truncated, _ = episode.env.step(action)
-    scene = envs.observe(episode.env)
+    scene, reward, episode.success, ended, truncated = game.step(action)
     episode.scenes.append(scene)
     episode.actions.append(action)
-    episode.rewards.append(float(reward))
-    episode.success = bool(ended and reward > 0)
-    # Opening the box that was to be picked up destroys it, and MiniGrid just lets the time run.
-    ended = ended or not scene.world.targets
+    episode.rewards.append(reward)
     episode.timed_out = not ended and (truncated or len(episode.actions) == max_steps)
     return not (ended or episode.timed_out)
 

@@ -90,6 +90,8 @@ class _Relaxation:
 
     def estimate(self, state: State) -> int:
         cell, heading, holding, doors, items = state
+        if cell in self.world.lava:  # Where lava is harmless, the agent can stray onto it.
+            return 1
         pose = 4 * cell + heading
         walk, toggles, fetches = self.direct[pose], 0, False
         for status, without, key in zip(doors, self.without_door, self.keys, strict=True):

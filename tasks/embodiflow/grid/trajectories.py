@@ -12,8 +12,8 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
 from embodiflow.grid import envs
 from embodiflow.grid.config import OracleConfig
-from embodiflow.grid.episodes import optimal_steps, oracle_actor, play
-from embodiflow.grid.oracle import UnsolvableError, planner
+from embodiflow.grid.oracle import planner
+from embodiflow.grid.rules import check_rules
 from embodiflow.grid.text import describe
 from embodiflow.grid.world import Scene
 from embodiflow.learning.job import stable_hash
@@ -59,7 +59,7 @@ def layout(scene: Scene) -> tuple[object, ...]:
 
 def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
     """Label distinct states of each split's layouts. No held-out text is also a training text."""
-    _check_rules(config.env)
+    check_rules(config.env)
     starts = _Starts(config.env)
     layouts = {"train": 1, "validation": config.validation_layouts, "test": config.test_layouts}
     visits: Counter[str] = Counter()
@@ -143,16 +143,3 @@ class _Starts:
                 split = split_of(key, HELD_OUT_SHARE, HELD_OUT_SHARE)
                 self._found[split].append((self._seed, scene))
             self._seed += 1
-
-
-def _check_rules(env_id: str) -> None:
-    """Refuse an environment in which the planner's plans do not win as planned."""
-    try:
-        episodes = list(play(env_id, range(10), oracle_actor))
-    except UnsolvableError as error:
-        raise UnsolvableError(f"{env_id}: {error}") from error
-    for episode in episodes:
-        if not episode.success or len(episode.actions) != optimal_steps(episode):
-            raise EmbodiflowError(
-                f"{env_id} is not supported: the plan for seed {episode.seed} does not win there"
-            )

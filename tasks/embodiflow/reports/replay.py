@@ -6,12 +6,13 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
-from embodiflow.grid import envs
 from embodiflow.grid.episodes import Episode
+from embodiflow.grid.game import Game
 from embodiflow.grid.world import ACTIONS
 
 PANEL_WIDTH, ROW_HEIGHT = 250, 20
 PRIOR_COLOR, AGENT_COLOR = "#4c9be8", "#f2a03d"
+DIVERGED = "the replay differs: unseeded chance"
 
 
 def as_text(env_id: str, episode: Episode) -> str:
@@ -34,13 +35,18 @@ def as_gif(env_id: str, episode: Episode) -> bytes:
 
 
 def _steps(env_id: str, episode: Episode) -> Iterator[tuple[Any, str, Any]]:
-    env = envs.make(env_id)
-    envs.reset(env, episode.seed)
-    for step, action in enumerate(episode.actions):
-        note = episode.notes[step] if episode.notes else None
-        yield env, f"step {step + 1}: {ACTIONS[action]}", note
-        env.step(action)
-    yield env, "success" if episode.success else "failure", None
+    """Play the actions again from the same seed, which gives the wrappers the same chance."""
+    game, won = Game(env_id), False
+    game.reset(episode.seed)
+    for step, action in enumerate(episode.actions, 1):
+        note = episode.notes[step - 1] if episode.notes else None
+        yield game.base, f"step {step}: {ACTIONS[action]}", note
+        _, _, won, ended, truncated = game.step(action)
+        if (ended or truncated) and step < len(episode.actions):
+            yield game.base, DIVERGED, None
+            return
+    verdict = "success" if won else "failure"
+    yield game.base, verdict if won == episode.success else DIVERGED, None
 
 
 def _frame(env: Any, caption: str, note: Any) -> Image.Image:
