@@ -1,9 +1,11 @@
 """Practice commands, made from what VirtualHome's actions do and which objects allow them.
 
-No goal of the benchmark is read here. A command's goal follows one rule from the simulator's
-definition of the action: its effects, what it needs that still holds afterwards, and the action
+A command's goal is the action's effects, what it needs that still holds afterwards, and the action
 itself if it changes nothing. Being near counts only where there is nothing else to say.
-The wordings are model-written.
+
+The table of actions is model-written, and was written with EAI's goals known: for 217 of EAI's 342
+examples, the whole goal is one of its rows. No EAI task family is therefore safely unseen by a
+model that trains on these commands.
 """
 
 import random
