@@ -2,6 +2,8 @@
 
 import os
 
+_PROXIES = ("http_proxy", "https_proxy", "all_proxy")
+
 # The libraries read these as they are imported, and child processes inherit them.
 for _name, _value in {
     "DVC_NO_ANALYTICS": "1",
@@ -13,3 +15,15 @@ for _name, _value in {
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
 }.items():
     os.environ.setdefault(_name, _value)
+
+
+def keep_loopback_direct() -> None:
+    """A proxy cannot reach this machine's own servers, and must not see their passwords."""
+    if any(os.environ.get(name) for name in os.environ if name.lower() in _PROXIES):
+        listed = ",".join(os.environ.get(name, "") for name in ("no_proxy", "NO_PROXY"))
+        hosts = [*filter(None, map(str.strip, listed.split(","))), "localhost", "127.0.0.1", "::1"]
+        direct = "*" if "*" in hosts else ",".join(dict.fromkeys(hosts))
+        os.environ.update(no_proxy=direct, NO_PROXY=direct)
+
+
+keep_loopback_direct()

@@ -1,11 +1,9 @@
 """MLflow runs: parameters, live curves, metrics, plots, input digests and the commit."""
 
 import json
-import os
-import sqlite3
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,57 +11,15 @@ from mlflow import MlflowClient, MlflowException
 from mlflow.entities import Dataset, DatasetInput, Metric, Param
 
 from embodiflow.files import read_json
+from embodiflow.ops.release.connection import artifact_uri, connect, unless_exists
 from embodiflow.ops.system.paths import Workspace
 
 if TYPE_CHECKING:
     from embodiflow.ops.pipeline.graph import Stage
 
-EXPERIMENT = "embodiflow"
+__all__ = ["Run", "StageRun", "artifact_uri", "connect", "flattened", "reports_of", "unless_exists"]
+
 REPORTS = "build/metrics"
-_OPENS_ON_RUNS = {"mlflow.experimentKind": "custom_model_development"}  # And not on LLM traces.
-_PATH_COLUMNS = (
-    ("experiments", "artifact_location"),
-    ("runs", "artifact_uri"),
-    ("model_versions", "source"),
-    ("model_versions", "storage_location"),
-)
-
-# By default a call to a server that is away is retried for minutes, in silence.
-os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
-os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
-
-
-def connect(workspace: Workspace) -> tuple[MlflowClient, str]:
-    """A client, and the experiment's id. Two processes must not create one database at once."""
-    uri = workspace.tracking_uri
-    with workspace.lock("mlflow"):
-        client = MlflowClient(uri, uri)
-        if not client.get_experiment_by_name(EXPERIMENT):
-            local = None if uri.startswith("http") else (workspace.home / "artifacts").as_uri()
-            with unless_exists():
-                client.create_experiment(EXPERIMENT, local, _OPENS_ON_RUNS)
-        experiment: Any = client.get_experiment_by_name(EXPERIMENT)
-        was, now = experiment.artifact_location, (workspace.home / "artifacts").as_uri()
-        if uri == workspace.own_tracking_uri and was != now:
-            _move_artifacts(uri.removeprefix("sqlite:///"), was, now)
-    return client, experiment.experiment_id
-
-
-def _move_artifacts(database: str, was: str, now: str) -> None:
-    """MLflow stores absolute paths, and has no call to change them after a workspace has moved."""
-    with closing(sqlite3.connect(database, timeout=30)) as connection, connection:
-        for table, column in _PATH_COLUMNS:
-            connection.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (was, now))
-
-
-@contextmanager
-def unless_exists() -> Iterator[None]:
-    """Another machine may have created the same thing first."""
-    try:
-        yield
-    except MlflowException as error:
-        if error.error_code != "RESOURCE_ALREADY_EXISTS":
-            raise
 
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -22,7 +22,7 @@ from mlflow.entities.model_registry import ModelVersion
 from mlflow.utils.file_utils import local_file_uri_to_path
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops.release.tracking import connect, unless_exists
+from embodiflow.ops.release.tracking import artifact_uri, connect, unless_exists
 from embodiflow.ops.system.paths import Workspace
 
 CHAMPION, CHALLENGER = "champion", "challenger"
@@ -91,7 +91,8 @@ class Registry:
 
     def artifact(self, version: ModelVersion, path: str) -> Path:
         """A file or folder of the version's run, downloaded once if it is not on this machine."""
-        uri = f"{str(version.source).removesuffix('/model')}/{path}"
+        source = artifact_uri(self.workspace, str(version.source))
+        uri = f"{source.removesuffix('/model')}/{path}"
         if uri.startswith("file:"):
             return Path(local_file_uri_to_path(uri))
         target = self.workspace.home / "models" / str(version.run_id) / path

@@ -7,6 +7,13 @@ from pathlib import Path
 from filelock import FileLock
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.ops.system.environment import (
+    absolute,
+    absolute_remote,
+    absolute_tracking_uri,
+    sqlite_uri,
+)
+from embodiflow.ops.system.safekeeping import keep_from_git_clean, make_private
 
 
 @dataclass(frozen=True)
@@ -25,22 +32,27 @@ class Workspace:
     @property
     def home(self) -> Path:
         """Logs, checkpoints, secrets and the local registry. Only its owner can read it."""
-        home = Path(os.environ.get("EMBODIFLOW_HOME") or self.root / ".embodiflow").absolute()
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        home = absolute(os.environ.get("EMBODIFLOW_HOME") or str(self.root / ".embodiflow"))
+        make_private(home)
+        # The cache holds the data behind the registered versions.
+        for folder in (home, self.root / ".dvc" / "cache"):
+            keep_from_git_clean(folder)
         return home
 
     @property
     def git_remote(self) -> str | None:
         """Set on workers, which take their snapshots from it rather than from a shared folder."""
-        return os.environ.get("EMBODIFLOW_GIT_REMOTE")
+        remote = os.environ.get("EMBODIFLOW_GIT_REMOTE")
+        return absolute_remote(remote) if remote else None
 
     @property
     def own_tracking_uri(self) -> str:
-        return f"sqlite:///{self.home / 'mlflow.db'}"
+        return sqlite_uri(self.home / "mlflow.db")
 
     @property
     def tracking_uri(self) -> str:
-        return os.environ.get("MLFLOW_TRACKING_URI") or self.own_tracking_uri
+        uri = os.environ.get("MLFLOW_TRACKING_URI")
+        return absolute_tracking_uri(uri) if uri else self.own_tracking_uri
 
     def lock(self, name: str) -> FileLock:
         """A lock among this machine's processes, which ends with its holder."""

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from embodiflow.ops.system.environment import inherited
+
 # The watchdog waits for the end of a pipe that only its parent writes to, then ends its group.
 _WATCHDOG = 'trap "" TERM; read _; kill -s KILL 0'
 
@@ -45,10 +47,13 @@ def supervised(command: Sequence[str | Path], **options: Any) -> Iterator["subpr
 
 
 def python_env(snapshot: Path | None = None) -> dict[str, str]:
-    """An environment in which `python` is this one, and runs a snapshot's code if it has any."""
-    env = dict(os.environ, PYTHONUNBUFFERED="1", PYTHONUTF8="1")
+    """An environment in which `python` is this one, and imports a snapshot's code first."""
+    env = inherited() | {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
     env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), env.get("PATH", os.defpath)])
-    if snapshot and (snapshot / "tasks" / "embodiflow").is_dir():
-        paths = [str(snapshot / "tasks"), env.get("PYTHONPATH")]
+    if snapshot:
+        # The list has no way to escape its separator. The child starts in the snapshot.
+        root = Path() if os.pathsep in str(snapshot) else snapshot
+        package = [root / "tasks"] if (snapshot / "tasks" / "embodiflow").is_dir() else []
+        paths = [*map(str, [*package, root]), env.get("PYTHONPATH")]
         env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     return env
