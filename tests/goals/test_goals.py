@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.baselines import lookup
 from embodiflow.goals.config import SplitConfig
-from embodiflow.goals.data.split import split_examples
+from embodiflow.goals.data.split import identity, normalise, placed, split_examples
 from embodiflow.goals.metrics import compare, f1_scores, utility
 from embodiflow.goals.model.codec import read_answer, write_answer
 from embodiflow.goals.schema import Atom, Example, Goal
 
-names = st.sampled_from(["cup", "Dish soap", "cat's bowl", "洗碗机", "tv_2"])
+names = st.sampled_from(["cup", "Dish soap", "cat's bowl", "洗碗机", "tv_2", "बत्ती", "น้ำ"])
 predicates = st.sampled_from(["ON", "open", "plugged in", "RINSE", "WASH"])
 atoms = st.builds(lambda p, objects: Atom.of(p, *objects), predicates, st.lists(names, max_size=2))
 goals = st.lists(atoms, max_size=6).map(Goal)
@@ -103,3 +103,38 @@ def test_a_duplicate_of_a_held_out_example_never_trains(by):
     assert not numbers["train"] & (numbers["validation"] | numbers["test"])
     families = {name: {e.family for e in part} - {""} for name, part in parts.items()}
     assert bool(families["train"] & families["test"]) == (by == "instruction")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("Lock the door!", "lock  the door", True),
+        ("打开灯。", "打开灯", True),
+        ("कमरा खोलो", "कमरे खोलो", False),
+        ("heat to 1.5", "heat to 15", False),
+        ("set it to -5", "set it to 5", False),
+        ("bring the 🍎", "bring the 🍌", False),
+    ],
+)
+def test_only_the_same_words_make_the_same_example(first, second, same):
+    assert (identity(Example(first)) == identity(Example(second))) == same
+
+
+placeable = st.builds(
+    Example,
+    st.sampled_from(["sit", "Sit!", "lie", "stand", "read", "eat"]),
+    goal=st.sampled_from([Goal.parse(action) for action in ("SIT", "LIE", "EAT", "NONE")]),
+    family=st.sampled_from(["", "", "rest"]),
+    split=st.sampled_from(["", "", "", "train", "validation", "test"]),
+    corrected=st.sampled_from([False, False, False, True]),
+)
+
+
+@given(st.lists(placeable, min_size=2, max_size=8), st.sampled_from(["instruction", "family"]))
+def test_corrections_train_and_nothing_is_on_two_sides(examples, by):
+    pairs = list(zip(examples, placed(examples, SplitConfig(by, 0.3, 0.3)), strict=True))
+    assert all(split == "train" for example, split in pairs if example.corrected)
+    for (one, here), (other, there) in permutations([pair for pair in pairs if pair[1]], 2):
+        same_task = by == "family" and one.task == other.task
+        if same_task or normalise(one.instruction) == normalise(other.instruction):
+            assert here == there

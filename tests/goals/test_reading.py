@@ -1,7 +1,14 @@
 """Users' files, as people and spreadsheets save them."""
 
 import json
+import re
+import zipfile
+from dataclasses import replace
+from datetime import datetime
 
+import numpy as np
+import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,8 +16,9 @@ from hypothesis import strategies as st
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import write_json
 from embodiflow.goals.data.responses import as_responses, parse_response, read_responses
-from embodiflow.goals.data.user_files import read_examples
+from embodiflow.goals.data.user_files import example_from, read_examples, read_instructions
 from embodiflow.goals.schema import Example, Goal
+from embodiflow.tables import binary, read_rows, rows_of_csv
 
 EXPECTED = [
     Example("Water the plant, please", ("plant", "watering_can"), Goal.parse("WET(plant); POUR")),
@@ -54,6 +62,16 @@ def test_a_file_reads_like_a_clean_one(tmp_path, name):
         ("a.csv", b"instruction,goal\n" + b"x" * 2001 + b",SIT\n", "line 2: .*limit is 2000"),
         ("a.jsonl", b'{"instruction": "a", "goal": "SIT"}\n{oops}\n', "line 2: not valid JSON"),
         ("a.json", b'[{"instruction": "a", "goal": {"nodes": []}}]', "example 1: .*'nodes'"),
+        ("a.jsonl", rb'{"instruction": "a \ud83d", "goal": "SIT"}', "half of a character"),
+        ("a.jsonl", rb'{"instruction": "a", "goal": "SIT", "by": "\ud83d"}', "half of a character"),
+        ("a.jsonl", rb'{"instruction": "a\u0000", "goal": "SIT"}', "control character"),
+        ("a.json", b'[["sit", "SIT"]]', "example 1: .*names its columns"),
+        ("a.csv", b"instruction,goal\n???,SIT\n", "line 2: .*no words"),
+        ("a.csv", b"instruction,goal\nsit," + b"ON(lamp);" * 200, "line 2: .*limit is 1000"),
+        ("a.csv", b"instruction,goal,split\nsit,SIT,later\n", "line 2: .*train, validation"),
+        ("a.csv", b"instruction,goal,pin\nsit,SIT,maybe\n", "line 2: .*yes or no"),
+        ("a.xlsx", CLEAN.encode(), "not a readable XLSX"),
+        ("a.parquet", CLEAN.encode(), "not a readable Parquet"),
     ],
 )
 def test_a_bad_file_is_refused_by_line_and_cause(tmp_path, name, content, message):
@@ -65,6 +83,147 @@ def test_a_bad_file_is_refused_by_line_and_cause(tmp_path, name, content, messag
 def test_instructions_alone_may_hold_commas(tmp_path):
     (path := tmp_path / "a.csv").write_text("instruction\nsit down, then read\n")
     assert read_examples(path, need_goal=False) == [Example("sit down, then read")]
+
+
+@pytest.mark.parametrize(
+    "goal",
+    "N/A,n.a.,TBD,tbd (ask Kim),-,?,;,{},[],null,NaN,unknown,42,x,the lamp is on,lamp on,"
+    "LAMP IS ON,the lamp is on (I think),NO GOAL,灯是开着的,ON(lamp); then sleep,NONE; SLEEP".split(
+        ","
+    ),
+)
+def test_a_remark_is_not_a_goal(goal):
+    with pytest.raises(EmbodiflowError):
+        example_from({"instruction": "light it", "goal": goal})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    {
+        "sleep": "SLEEP",
+        "PLUG IN": "PLUG_IN",
+        "plug in()": "PLUG_IN",
+        "rinse | wash": "RINSE|WASH",
+        "empty(cup).": "EMPTY(cup)",
+        "to the left of(cup, plate)": "TO_THE_LEFT_OF(cup, plate)",
+        "睡觉；在上（杯子、桌子）。": "在上(杯子, 桌子); 睡觉",
+        "चालू(बत्ती)": "चालू(बत्ती)",
+        "เปิด(ตู้เย็น)": "เปิด(ตู้เย็น)",
+        "OPEN(《红楼梦》)": "OPEN(《红楼梦》)",
+        "none": "NONE",
+    }.items(),
+)
+def test_a_typed_goal_is_understood(typed, meant):
+    assert str(example_from({"instruction": "do it", "goal": typed}).goal) == meant
+
+
+cells = st.text(max_size=12) | st.sampled_from(["SIT", "ON(ß)", "['a' 'b']", "{'a': 1}", "NONE"])
+
+
+@given(
+    st.dictionaries(st.sampled_from(["objects", "title", "id", "Room", "columns"]), cells), cells
+)
+def test_whatever_is_accepted_reads_back(others, goal):
+    try:
+        example = example_from({"instruction": "sit", "goal": goal} | others)
+    except EmbodiflowError:
+        return
+    stored = json.loads(json.dumps(example.to_json(), ensure_ascii=False).encode())
+    assert Example.from_json(stored) == example_from(stored) == example
+
+
+EXPORTS = {
+    "indexed.csv": lambda frame, path: frame.to_csv(path),
+    "twice.csv": lambda frame, path: frame.assign(**{"Unnamed: 0": [0, 1]}).to_csv(path),
+    "arrays.csv": lambda frame, path: frame.assign(objects=frame.objects.map(np.array)).to_csv(
+        path
+    ),
+    "dicts.csv": lambda frame, path: frame.assign(goal=[r["goal"] for r in ROWS]).to_csv(path),
+    "lines.jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "nan.json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("records"))),
+    "frame.xlsx": lambda frame, path: frame.to_excel(path),
+    "frame.parquet": lambda frame, path: frame.set_axis([5, 3]).to_parquet(path),
+    **{
+        f"{orient}.json": lambda frame, path: frame.to_json(path, orient=path.stem, index=None)
+        for orient in ("columns", "index", "records", "split", "table")
+    },
+}
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_what_pandas_exports_is_read(tmp_path, name):
+    frame = pd.DataFrame(
+        {"instruction": e.instruction, "objects": list(e.objects), "goal": str(e.goal)}
+        for e in EXPECTED
+    )
+    EXPORTS[name](frame.assign(family=[7, None], id=[1, 2]), path := tmp_path / name)
+    first, second = EXPECTED
+    assert read_examples(path) == [replace(first, family="7", id="1"), replace(second, id="2")]
+    assert read_instructions(path) == [first.instruction, second.instruction]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "old" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_every_visible_sheet_of_examples_is_read(tmp_path):
+    path = workbook(
+        tmp_path / "a.xlsx",
+        notes=[["Ask Kim"]],
+        hall=[["Hall"], [], ["Instruction", "Goal", "Day"], ["sit", "SIT", datetime(2026, 3, 1)]],
+        old=[["instruction", "goal"], ["stand", "STAND"]],
+        bedroom=[[None, "goal", "instruction", "id"], [], [None, "LIE", "lie", 7.0]],
+    )
+    assert read_examples(path) == [
+        Example("sit", goal=Goal.parse("SIT"), columns=(("Day", "2026-03-01"),)),
+        Example("lie", goal=Goal.parse("LIE"), id="7"),
+    ]
+
+
+def test_a_formula_gives_its_saved_value_or_an_error(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", one=[["instruction", "objects"], ["sit", '="sofa"']])
+    with pytest.raises(EmbodiflowError, match="row 2: the formula in cell B2"):
+        read_examples(path, need_goal=False)
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for member in old.namelist():
+            saved = rb'<c r="B2" t="str"><f>"sofa"</f><v>sofa</v></c>'
+            new.writestr(member, re.sub(rb'<c r="B2".*?</c>', saved, old.read(member)))
+    assert read_examples(tmp_path / "b.xlsx", need_goal=False) == [Example("sit", ("sofa",))]
+    with pytest.raises(EmbodiflowError, match="A2 holds the error #REF!"):
+        read_instructions(workbook(path, one=[["instruction"], ["#REF!"]]))
+
+
+@pytest.mark.parametrize("limit", ["MAX_UNPACKED", "MAX_BYTES", "MAX_ROWS"])
+@pytest.mark.parametrize("name", ["frame.xlsx", "frame.parquet"])
+def test_a_compressed_file_is_limited_by_what_it_holds(tmp_path, monkeypatch, name, limit):
+    EXPORTS[name](pd.DataFrame({"instruction": ["sit down"] * 2}), path := tmp_path / name)
+    monkeypatch.setattr(binary, limit, 1)
+    with pytest.raises(EmbodiflowError, match=" MB"):
+        read_instructions(path)
+
+
+@pytest.mark.parametrize("name", ["indexed.csv", "columns.json", "index.json", "frame.xlsx"])
+def test_a_table_may_have_any_columns(tmp_path, name):
+    rows = [{"Sound": "bark", "Animal": "dog"}, {"Sound": "purr", "Animal": "cat"}]
+    EXPORTS[name](pd.DataFrame(rows), path := tmp_path / name)
+    assert [row for _, row in read_rows(path)] == rows
+    assert [row for _, row in read_rows(path, "animal")] == rows
+
+
+@given(st.text(alphabet='ab,;" \r\n', max_size=30), st.sampled_from([None, "a"]))
+def test_any_text_is_a_table_or_a_clear_error(text, header):
+    try:
+        places = [where for where, _ in rows_of_csv(text, header)]
+    except EmbodiflowError:
+        return
+    assert len(set(places)) == len(places)
 
 
 GOAL = Goal.parse("ON(cat's_bowl); ON(cup, table); SLEEP")

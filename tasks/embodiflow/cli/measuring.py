@@ -18,7 +18,7 @@ def score(file: Path, as_json: Json = False) -> None:
 
     found = scoring.score(file)
     differences = {
-        id: {"wrong": str(difference.wrong), "missed": str(difference.missed)}
+        id: {"wrong": str(difference.wrong or ""), "missed": str(difference.missed or "")}
         for id, difference in found.differences.items()
         if difference.wrong or difference.missed
     }

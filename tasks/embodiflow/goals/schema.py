@@ -1,7 +1,6 @@
 """Goals and examples, and their written forms."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_jsonl, write_jsonl
+from embodiflow.goals.names import name, plain, whole_characters
 
 # EAI's JSON: the key of each kind of atom, then the keys of its predicate and its objects.
 EAI_KEYS = {
@@ -21,18 +21,16 @@ ANSWER_KEYS = ("confidence", "unsure", "alternatives")  # What `interpret` adds 
 ACTOR = "character"  # EAI's name for the robot.
 MAX_INSTRUCTION = 2000
 MAX_OBJECTS = 400
+NO_GOAL = "NONE"  # How the empty goal, "do nothing", is written.
 
-_NAME = re.compile(r"\w[\w.'&/+-]{0,79}")
-_TYPED_ATOM = re.compile(r"([^()]+?)\s*(?:\(([^()]*)\))?")
+_TYPED_ATOM = re.compile(r"([^()]++)(?:\(([^()]*)\))?")
 
 
-def name(text: object) -> str:
-    """An object's or predicate's one spelling: `Dish soap` is `dish_soap`."""
-    if isinstance(text, str):
-        spelled = "_".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(".")
-        if _NAME.fullmatch(spelled):
-            return spelled
-    raise EmbodiflowError(f"{text!r:.90} is not a name: use up to 80 letters, digits and spaces")
+def atom_texts(text: str) -> list[str]:
+    """The parts of a typed goal."""
+    return list(
+        filter(None, (part.strip().rstrip(". ") for part in re.split("[;\n]", plain(text))))
+    )
 
 
 class Atom(NamedTuple):
@@ -49,7 +47,9 @@ class Atom(NamedTuple):
         if len(objects) > 2:
             raise EmbodiflowError(f"{predicate} has {len(objects)} objects; the most is two")
         choices = predicate.split("|") if isinstance(predicate, str) else [predicate]
-        return cls("|".join(map(name, choices)).upper(), tuple(map(name, objects)))
+        # A capital can be longer than its small letter, as with ß, and has to read back too.
+        capitals = (name(name(choice).upper()).upper() for choice in choices)
+        return cls("|".join(capitals), tuple(map(name, objects)))
 
     @property
     def kind(self) -> str:
@@ -67,15 +67,13 @@ class Goal(tuple[Atom, ...]):
 
     def __new__(cls, atoms: Iterable[Atom] = ()) -> "Goal":
         order = sorted(atoms, key=lambda a: (ATOM_KINDS.index(a.kind), a.objects, a.predicate))
-        return super().__new__(cls, order)
+        return super().__new__(cls, () if order == [Atom(NO_GOAL)] else order)
 
     @classmethod
     def parse(cls, text: str) -> "Goal":
-        """Read `CLOSED(dishwasher); ON(plate, dishwasher); SLEEP`."""
+        """Read `CLOSED(dishwasher); ON(plate, dishwasher); SLEEP`, or `NONE`."""
         atoms = []
-        for part in re.split(r"[;\n]", unicodedata.normalize("NFKC", text)):
-            if not (part := part.strip()):
-                continue
+        for part in atom_texts(text):
             if not (match := _TYPED_ATOM.fullmatch(part)) or "," in match[1]:
                 raise EmbodiflowError(
                     f"cannot read {part!r:.90}: write a goal as ON(lamp); ON(cup, table); SLEEP"
@@ -113,7 +111,7 @@ class Goal(tuple[Atom, ...]):
         return Goal({atom.choices()[0] for atom in self})
 
     def __str__(self) -> str:
-        return "; ".join(map(str, self))
+        return "; ".join(map(str, self)) or NO_GOAL
 
 
 @dataclass(frozen=True)
@@ -129,6 +127,7 @@ class Example:
     columns: tuple[tuple[str, str], ...] = ()  # The user's other columns, as (name, value).
     pinned: bool = False  # Whether every future champion has to get it right.
     split: str = ""  # Empty where the hash decides.
+    corrected: bool = False  # Whether its goal replaced another. It then trains.
 
     def __post_init__(self) -> None:
         if not self.instruction.strip():
@@ -141,6 +140,8 @@ class Example:
             raise EmbodiflowError(f"{len(self.objects)} objects; the limit is {MAX_OBJECTS}")
         object.__setattr__(self, "objects", tuple(sorted(set(map(name, self.objects)))))
         object.__setattr__(self, "columns", tuple(sorted(dict(self.columns).items())))
+        cells = (text for column in self.columns for text in column)
+        whole_characters("".join((self.instruction, self.title, self.family, self.id, *cells)))
 
     @property
     def task(self) -> str:
@@ -166,6 +167,7 @@ class Example:
             "columns": dict(self.columns),
             "pinned": self.pinned,
             "split": self.split,
+            "corrected": self.corrected,
         }
         return {
             "instruction": self.instruction,
@@ -207,7 +209,7 @@ class Answer:
 
 def split_objects(text: str) -> tuple[str, ...]:
     """Read a typed list such as `cup, dish soap`."""
-    parts = re.split(r"[,;、\n]", unicodedata.normalize("NFKC", text))
+    parts = re.split(r"[,;\n]", plain(text))
     return tuple(part for part in parts if part.strip())
 
 

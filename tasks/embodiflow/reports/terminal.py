@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from embodiflow.goals.schema import Answer, Example
+from embodiflow.goals.schema import Answer
 
 Row = Mapping[str, Any]
 
@@ -73,14 +73,6 @@ def lineage(origin: Row) -> None:
 
 def differences(changes: Mapping[str, Sequence[Any]]) -> None:
     table(("what", "from", "to"), ((key, *pair) for key, pair in changes.items()))
-
-
-def examples(rows: Sequence[Example]) -> None:
-    if rows:
-        cells = ((e.instruction, ", ".join(e.objects), e.goal) for e in rows[:20])
-        table(("instruction", "objects", "goal"), cells)
-    if len(rows) > 20:
-        print(f"and {len(rows) - 20} more")
 
 
 def answers(rows: Sequence[Answer]) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.goals.data.split import OWN, PIN
 from embodiflow.goals.schema import EAI_KEYS, Atom, Example, Goal
 from embodiflow.tables import read_text
 
@@ -17,8 +18,12 @@ _KEYS = {keys[0] for keys in EAI_KEYS.values()}
 
 
 def as_responses(examples: Sequence[Example], goals: Sequence[Goal]) -> list[dict[str, str]]:
-    pairs = zip(examples, goals, strict=True)
-    return [{"identifier": e.id, "llm_output": json.dumps(g.to_json())} for e, g in pairs if e.id]
+    """The answers to EAI's own examples."""
+    return [
+        {"identifier": example.id, "llm_output": json.dumps(goal.to_json())}
+        for example, goal in zip(examples, goals, strict=True)
+        if example.id and not example.id.startswith((OWN, PIN))
+    ]
 
 
 def read_responses(path: Path) -> dict[str, Goal | None]:

@@ -34,7 +34,11 @@ def run(job: Job, model: Path, data: Path) -> None:
     job.attach("intervals.json", {name: with_interval(each) for name, each in measures.items()})
     job.attach("embodiflow_outputs.json", as_responses(examples, answers["ranked"]))
     errors = [
-        {"instruction": example.instruction, "wrong": str(found.wrong), "missed": str(found.missed)}
+        {
+            "instruction": example.instruction,
+            "wrong": str(found.wrong or ""),
+            "missed": str(found.missed or ""),
+        }
         for example, found in sorted(zip(examples, ranked, strict=True), key=lambda p: p[1].f1())
         if found.f1() < 1
     ]
