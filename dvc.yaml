@@ -77,7 +77,13 @@ stages:
       - build/code/pools.txt
       - build/sft
       - build/split/train.jsonl
-    params: [seed, pools]
+    params:
+      - seed
+      - pools.temperatures
+      - pools.group_size
+      - pools.top_k
+      - pools.max_new_tokens
+      - pools.constrained
     outs:
       - build/pools.json
       - build/metrics/pools
@@ -102,13 +108,25 @@ stages:
       dag: goals
       queue: gpu
 
+  # Adds the settings that act only on answers, so that a change to one retrains nothing.
+  interpreter:
+    cmd: >-
+      python -m embodiflow.stages interpreter
+      --model build/core --out build/interpreter
+    deps:
+      - build/code/interpreter.txt
+      - build/core
+    params: [pools]
+    outs:
+      - build/interpreter
+
   evaluate_goals:
     cmd: >-
       python -m embodiflow.stages evaluate_goals
-      --model build/core --data build/split
+      --model build/interpreter --data build/split
     deps:
       - build/code/evaluate_goals.txt
-      - build/core
+      - build/interpreter
       - build/split/train.jsonl
       - build/split/validation.jsonl
       - build/split/test.jsonl
@@ -120,7 +138,7 @@ stages:
       registers:
         name: goal-interpreter
         kind: embodiflow.goals.kind:GoalKind
-        model: build/core
+        model: build/interpreter
         train: build/split/train.jsonl
         validation: build/split/validation.jsonl
         checks: build/split/checks.jsonl
@@ -173,7 +191,24 @@ stages:
       - build/code/ppo.txt
       - build/prior
       - build/oracle/train.json
-    params: [seed, ppo]
+    params:
+      - seed
+      - oracle.env
+      - ppo.guidance
+      - ppo.episodes
+      - ppo.episodes_per_update
+      - ppo.max_steps
+      - ppo.hidden_size
+      - ppo.epochs
+      - ppo.batch_size
+      - ppo.learning_rate
+      - ppo.gamma
+      - ppo.gae_lambda
+      - ppo.clip
+      - ppo.policy_weight
+      - ppo.entropy_weight
+      - ppo.value_weight
+      - ppo.distill_weight
     outs:
       - build/ppo
       - build/metrics/ppo
@@ -181,15 +216,27 @@ stages:
       dag: policy
       queue: gpu
 
+  # Adds the dropout that the policy plays with, so that a change to it retrains nothing.
+  policy:
+    cmd: >-
+      python -m embodiflow.stages policy
+      --model build/ppo --out build/policy
+    deps:
+      - build/code/policy.txt
+      - build/ppo
+    params: [ppo.guidance, ppo.service_dropout]
+    outs:
+      - build/policy
+
   evaluate_policy:
     cmd: >-
       python -m embodiflow.stages evaluate_policy
-      --model build/ppo --test build/oracle/test.json
+      --model build/policy --test build/oracle/test.json
     deps:
       - build/code/evaluate_policy.txt
-      - build/ppo
+      - build/policy
       - build/oracle/test.json
-    params: [seed]
+    params: [seed, oracle.env]
     outs:
       - build/metrics/evaluate_policy
     meta:
@@ -198,7 +245,7 @@ stages:
       registers:
         name: ulps-policy
         kind: embodiflow.policy.kind:PolicyKind
-        model: build/ppo
+        model: build/policy
         train: build/oracle/train.json
         validation: build/oracle/validation.json
         headline: [test_success, test_prior_success, test_untrained_agent_success, test_agent_success]
@@ -279,6 +326,7 @@ stages:
       - build/code/evaluate_follower.txt
       - build/follower
       - build/demonstrations/test.json
+    params: [demonstrations.envs]
     outs:
       - build/metrics/evaluate_follower
     meta:

@@ -1,5 +1,7 @@
 # Every hyperparameter, schedule and gate threshold. docs/parameters.md has the profiles.
 
+workspace_format: 2  # `embodiflow upgrade` keeps it
+
 seed: 0
 
 # --- Data, shared by the goal interpreter and the encoder ---
@@ -17,10 +19,10 @@ split:  # changing any of these moves examples between the splits
 # --- Goal interpreter ---
 
 affordances:
-  commands: 4000  # practice commands, generated from what VirtualHome's objects allow
+  commands: 4000  # practice commands, generated from what VirtualHome's objects allow; may be 0
 
 sft:
-  backbone:  # a hub name, or a folder's absolute path; a Llama or Qwen2 chat model
+  backbone:  # a hub name, or a folder's absolute path; a causal language model
     name: HuggingFaceTB/SmolLM2-135M-Instruct
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
   rank: 16
@@ -42,6 +44,7 @@ pools:  # K = 1 greedy answer + one group of samples for each temperature
   top_k: 20
   max_new_tokens: 96
   constrained: true  # allow only valid goals about the scene's objects
+  # The next three act only on answers: a change makes a new version, and retrains nothing.
   unsure_below: 0.05  # answer "unsure" if the whole pool's probability is less
   recall_weight: 0.3  # of similar training examples' votes, where the model is in doubt
   title_weight: 2.0  # of the votes of training examples that have the request's own title
@@ -73,7 +76,7 @@ oracle:
   test_layouts: 1000
 
 prior:
-  backbone:  # a BERT
+  backbone:  # a text encoder
     name: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   epochs: 5
@@ -90,7 +93,7 @@ ppo:
     passes: 8  # dropout passes in one estimate
     dropout: 0.1
     bank: 16  # passes kept for each state and reused; 0 draws all of them afresh
-  service_dropout: 0.0  # of the registered policy's passes; at 0 it makes one, not nine
+  service_dropout: 0.0  # of the registered policy's passes; at 0 it makes one. It retrains nothing
   episodes: 400
   episodes_per_update: 50
   max_steps: 64
@@ -109,7 +112,7 @@ ppo:
 # --- Instruction encoder ---
 
 encoder:
-  backbone:  # a BERT
+  backbone:  # a text encoder
     name: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   trainable_layers: 2
@@ -137,57 +140,6 @@ follower:
   learning_rate: 0.003
   reworded: 0.7  # share of missions that are put in other words
   noise: 0.2  # added to the task vector, so that wordings nearby work too
-
-# --- Studies, which run on request ---
-
-goal_study:
-  backbones:
-    small: {name: HuggingFaceTB/SmolLM2-135M-Instruct, revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac}
-    large: {name: HuggingFaceTB/SmolLM2-360M-Instruct, revision: a10cc1512eabd3dde888204e902eca88bddb4951}
-  endpoint: {url: "", model: ""}  # if set, the prompting baselines ask this OpenAI-compatible server
-  pool_ablation_folds: [1]  # unseen folds on which CORE also trains on other pools
-  shots: 3
-  dpo_beta: 0.1
-
-room_study:
-  oracle:
-    env: ULPS-Room-Random-8x4-v0
-    states: 21500  # or as many as there are
-    held_out_states: 400
-    detours: 0.15
-    validation_layouts: 1
-    test_layouts: 1
-  prior:
-    backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
-    epochs: 7
-    draws: 3200
-    batch_size: 32
-    learning_rate: 0.0001
-    head_learning_rate: 0.002
-    dropout: 0.1
-    visit_exponent: 0.3
-  episodes: 1000
-  seeds: 5
-  processes: 2  # among which the seeds are shared
-  ppo_rates: [0.0003, 0.001, 0.003]  # this and the next three: what the baselines are tuned over
-  q_rates: [0.1, 0.5, 1.0]
-  dqn_rates: [0.0005, 0.002]
-  exploring_episodes: [20, 300]
-  value_gamma: 0.95
-  dropouts: [0.05, 0.1, 0.2]  # the ablation
-  passes: [4, 8, 12]
-
-env_study:  # in place of ppo.episodes and oracle.test_layouts
-  episodes: 100
-  test_layouts: 200
-
-shift_study:
-  envs:
-    MiniGrid-DoorKey-8x8-v0: {max_steps: 64, episodes_per_update: 50, seeds: 3}
-    MiniGrid-BlockedUnlockPickup-v0: {max_steps: 200, episodes_per_update: 20, seeds: 1}
-  steps: 200000  # that each method may take
-  test_layouts: 200
-  processes: 2
 
 # --- Operations ---
 

@@ -5,11 +5,27 @@ stages:
     foreach: [BlockedUnlockPickup, DoorKey-16x16, KeyCorridorS3R2, LavaCrossingS9N2]
     do:
       wdir: ../..
-      cmd: >-
-        python -m embodiflow.stages study_environment
-        --env MiniGrid-${item}-v0 --results studies/environments/${item}.json
+      cmd:
+        - >-
+          python -m embodiflow.stages oracle
+          --set oracle.env=MiniGrid-${item}-v0 --set oracle.test_layouts=@env_study.test_layouts
+          --out build/environments/${item}/oracle --report build/environments/${item}/reports/oracle
+        - >-
+          python -m embodiflow.stages prior --data build/environments/${item}/oracle
+          --out build/environments/${item}/prior --report build/environments/${item}/reports/prior
+        - >-
+          python -m embodiflow.stages ppo --set ppo.episodes=@env_study.episodes
+          --prior build/environments/${item}/prior --train build/environments/${item}/oracle/train.json
+          --out build/environments/${item}/ppo --report build/environments/${item}/reports/ppo
+        - >-
+          python -m embodiflow.stages policy
+          --model build/environments/${item}/ppo --out build/environments/${item}/policy
+        - >-
+          python -m embodiflow.stages study_environment
+          --model build/environments/${item}/policy --data build/environments/${item}/oracle
+          --results studies/environments/${item}.json
       deps: [build/code/study_environment.txt]
-      params: [seed, oracle, prior, ppo, env_study]
+      params: [seed, oracle, prior, ppo, {studies/environments/params.yaml: [env_study]}]
       outs:
         - studies/environments/${item}.json: {cache: false}
       meta: {dag: env-study, queue: gpu}
@@ -20,7 +36,7 @@ stages:
       python -m embodiflow.stages study_losses
       --prior build/prior --data build/oracle --results studies/environments/losses.json
     deps: [build/code/study_losses.txt, build/prior, build/oracle/train.json, build/oracle/test.json]
-    params: [seed, ppo]
+    params: [seed, oracle.env, ppo]
     outs:
       - studies/environments/losses.json: {cache: false}
     meta: {dag: env-study, queue: gpu}

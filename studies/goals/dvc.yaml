@@ -35,7 +35,7 @@ stages:
         --eai build/eai.jsonl --commands build/commands.jsonl --scenes build/scenes.json
         --out build/answers/tuned-${key}.json
       deps: [build/code/study_tuned.txt, build/eai.jsonl, build/commands.jsonl, build/scenes.json]
-      params: [seed, sft, pools, core, goal_study]
+      params: [seed, sft, pools, core, {studies/goals/params.yaml: [goal_study]}]
       outs:
         - build/answers/tuned-${key}.json: {cache: false}
       meta: {dag: goal-study, queue: gpu}
@@ -50,7 +50,7 @@ stages:
         --eai build/eai.jsonl --scenes build/scenes.json
         --out build/answers/prompted-${key}.json
       deps: [build/code/study_prompted.txt, build/eai.jsonl, build/scenes.json]
-      params: [seed, fetch, encoder, goal_study]
+      params: [seed, fetch, encoder, {studies/goals/params.yaml: [goal_study]}]
       outs:
         - build/answers/prompted-${key}.json: {cache: false}
       meta: {dag: goal-study, queue: gpu}

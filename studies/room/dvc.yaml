@@ -7,7 +7,7 @@ stages:
       python -m embodiflow.stages study_room_prior
       --out build/room --results studies/room/prior.json
     deps: [build/code/study_room_prior.txt]
-    params: [seed, room_study.oracle, room_study.prior]
+    params: [seed, {studies/room/params.yaml: [room_study.oracle, room_study.prior]}]
     outs:
       - build/room: {cache: false}
       - studies/room/prior.json: {cache: false}
@@ -20,7 +20,7 @@ stages:
       --room build/room --larger ULPS-Room-8x8-v0,ULPS-Room-Random-8x8-v0
       --results studies/room/calibration.json
     deps: [build/code/study_calibration.txt, build/room]
-    params: [seed, ppo.guidance, room_study.oracle]
+    params: [seed, ppo.guidance, {studies/room/params.yaml: [room_study.oracle]}]
     outs:
       - studies/room/calibration.json: {cache: false}
     meta: {dag: room-study, queue: gpu}
@@ -34,7 +34,7 @@ stages:
       python -m embodiflow.stages study_room --table ${item.table} --env ULPS-Room-${item.size}-v0
       --room build/room --results studies/room/${item.table}-${item.size}.json
     deps: [build/code/study_room.txt, build/room]
-    params: [seed, ppo, room_study]
+    params: [seed, ppo, {studies/room/params.yaml: [room_study]}]
     outs:
       - studies/room/${item.table}-${item.size}.json: {cache: false}
     meta: {dag: room-study, queue: gpu}

@@ -2,18 +2,23 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
 
 
-def imported(files: Iterable[Path], roots: Sequence[Path]) -> set[Path]:
-    """Those files, and every module below `roots` that they import, directly or not."""
+def imported(
+    files: Iterable[Path], roots: Sequence[Path], keep: Callable[[Path], object] = bool
+) -> set[Path]:
+    """Those files, and every module below `roots` that they import, directly or not.
+
+    A root may be site-packages, so `keep` says which files are worth following.
+    """
     waiting, found = list(files), set()
     while waiting:
-        if (path := waiting.pop()) not in found:
+        if (path := waiting.pop()) not in found and keep(path):
             found.add(path)
             for level, name in _imports(path.read_bytes()):
                 waiting += module_files(name, [path.parents[level - 1]] if level else roots)

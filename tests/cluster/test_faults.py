@@ -88,7 +88,7 @@ def test_a_kill_in_each_training_stage_resumes_and_gives_one_new_version(trained
         for stage, victim in kills:
             read_until(run, f"{stage}: running")
             wait_until(
-                lambda s=stage: list(trained.home.glob(f"checkpoints/{s}-*/state.pt")), every=0.01
+                lambda s=stage: list(trained.home.glob(f"checkpoints/{s}-*/*/state.pt")), every=0.01
             )
             kill(run, victim)
             assert all(inference.load(name, workspace=trained) for name in MODELS)
@@ -121,7 +121,13 @@ def test_runs_at_once_train_once_register_once_and_lose_no_lock_entry(trained):
     runs = [start(trained.root, "run", dag) for dag in ("encoder", "encoder", "policy")]
     output = "".join(run.communicate()[0] for run in runs)
     assert [run.returncode for run in runs] == [0, 0, 0], output
-    assert sorted(stages_run(output)) == ["encoder", "evaluate_encoder", "evaluate_policy", "ppo"]
+    assert sorted(stages_run(output)) == [
+        "encoder",
+        "evaluate_encoder",
+        "evaluate_policy",
+        "policy",
+        "ppo",
+    ]
     for name in ("instruction-encoder", "ulps-policy"):
         assert versions(trained, name) == ([1, 2], 2)
         assert [event.version for event in Registry(trained).history(name)] == [1, 2]
@@ -240,7 +246,7 @@ def test_a_corrupt_file_in_the_remote_is_named_and_nothing_trains_on_it(trained,
     assert f"{digest} is corrupt in the DVC remote" in failed
     assert stages_run(failed) == []
     (tmp_path / "sound").replace(stored)
-    assert stages_run(cli(root, *arguments).stderr) == ["ppo", "evaluate_policy"]
+    assert stages_run(cli(root, *arguments).stderr) == ["ppo", "policy", "evaluate_policy"]
 
 
 def test_a_lower_floor_has_the_same_version_judged_again(trained):

@@ -6,9 +6,9 @@ import pytest
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.baselines import nearest_neighbour
-from embodiflow.goals.config import Endpoint
 from embodiflow.goals.model.grammar import Vocabulary
 from embodiflow.goals.schema import Example, Goal
+from embodiflow.studies.goals.config import Endpoint
 from embodiflow.studies.goals.folds import FOLDS, fold_of
 from embodiflow.studies.goals.prompted import Prompter, endpoint_chat
 from support import free_port, webhook

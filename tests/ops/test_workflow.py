@@ -153,7 +153,7 @@ def test_a_ppo_edit_reruns_ppo_alone_and_can_be_restored_from_a_fresh_clone(trai
     command(root, "dvc", "remote", "add", "--default", "storage", tmp_path / "storage")
     edit_params(root / "params.yaml", {"ppo": {"learning_rate": 0.002}})
     (root / "token.txt").write_text("an untracked secret")
-    assert stages_run(cli(root, "run").stderr) == ["ppo", "evaluate_policy"]
+    assert stages_run(cli(root, "run").stderr) == ["ppo", "policy", "evaluate_policy"]
     champions = {m.name: m.version for m in registry.models(trained) if "champion" in m.aliases}
     assert champions == dict.fromkeys(MODELS, 1) | {"ulps-policy": 2}
 

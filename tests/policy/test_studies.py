@@ -1,6 +1,5 @@
 """The baselines learn, and the policy's studies run from end to end on `smoke`."""
 
-from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from types import SimpleNamespace
@@ -9,10 +8,11 @@ import pytest
 
 from embodiflow.files import read_json
 from embodiflow.learning.job import Job
-from embodiflow.policy.config import ValueConfig
+from embodiflow.studies.room.config import RoomStudyConfig, ValueConfig
 from embodiflow.studies.room.reproduction import Reproduction, outcome
 from embodiflow.studies.room.value_learning import dqn, q_learning
 from embodiflow.studies.shift.adaptation import Progress
+from embodiflow.studies.shift.config import ShiftStudyConfig
 
 ROOM = "ULPS-Room-4x4-v0"
 
@@ -55,12 +55,14 @@ def test_the_studies_fill_their_tables(tmp_path):
     pytest.importorskip("pydantic")
     from embodiflow.ops.workspace import init
     from embodiflow.params.checking import load_params
-    from embodiflow.studies.environments import study_environment, study_losses
+    from embodiflow.params.files import read_section
+    from embodiflow.studies.environments import study_losses
     from embodiflow.studies.room import study_calibration, study_room, study_room_prior
     from embodiflow.studies.shift import study_shift
 
-    params = load_params(init(tmp_path / "workspace", "smoke").root)
-    room, ppo, folder = params.room_study, params.ppo, tmp_path / "room"
+    root, folder = init(tmp_path / "workspace", "smoke").root, tmp_path / "room"
+    room, ppo = read_section(RoomStudyConfig, "room_study", root), load_params(root).ppo
+    shift = read_section(ShiftStudyConfig, "shift_study", root)
 
     def results(stage, *arguments):
         stage.run(Job(quiet=True), *arguments, tmp_path / "results.json")
@@ -73,21 +75,29 @@ def test_the_studies_fill_their_tables(tmp_path):
     assert len(methods) == 8
     assert "learning rate" in methods["unguided ppo"]["tuned"]
     assert len(results(study_room, ppo, room, "ablation", ROOM, folder)) == 2
-    shifted = results(
-        study_shift, ppo, params.shift_study, "MiniGrid-DoorKey-8x8-v0", folder / "prior"
-    )
+    shifted = results(study_shift, ppo, shift, "MiniGrid-DoorKey-8x8-v0", folder / "prior")
     assert shifted["ppo alone"]["steps_to_90"][0] == 200 >= shifted["ppo alone"]["steps"][0]
     assert results(study_losses, ppo, folder / "prior", folder).keys() == {
         "ppo only",
         "imitation only",
     }
-    oracle = replace(params.oracle, states=100)
-    lava = results(
-        study_environment,
-        oracle,
-        params.prior,
-        ppo,
-        params.env_study,
-        "MiniGrid-LavaCrossingS9N2-v0",
-    )
-    assert lava["test"]["starts"] == 2
+
+
+def test_the_environment_study_runs_the_usual_stages_with_its_own_settings(tmp_path, monkeypatch):
+    pytest.importorskip("dvc")
+    from embodiflow.ops.pipeline.graph import read_graph
+    from embodiflow.ops.workspace import init
+    from embodiflow.stages.__main__ import main
+
+    monkeypatch.chdir(root := init(tmp_path / "workspace", "smoke").root)
+    monkeypatch.syspath_prepend(root)
+    monkeypatch.setenv("EMBODIFLOW_CHECKPOINTS", str(tmp_path / "checkpoints"))
+    stage = read_graph(root)["studies/environments/dvc.yaml:environment@LavaCrossingS9N2"]
+    for command in stage.command:
+        _, _, _, name, *arguments = command.split()
+        main(name, [*arguments, "--set", "oracle.states=100", "--set", "prior.draws=100"])
+    lava = read_json(root / "studies/environments/LavaCrossingS9N2.json")
+    assert (lava["train_states"], lava["test"]["starts"]) == (100, 2)
+    manifest = read_json(root / "build/environments/LavaCrossingS9N2/policy/embodiflow.json")
+    assert (manifest["env"], manifest["guidance"]["dropout"]) == ("MiniGrid-LavaCrossingS9N2-v0", 0)
+    assert not (root / "build/metrics").exists()

@@ -11,7 +11,7 @@ from embodiflow.ops.workspace import PROFILES, init
 from embodiflow.params.checking import load_params
 from embodiflow.params.editing import edit_params, parse_settings
 from embodiflow.sources import PACKAGE
-from embodiflow.stages.fingerprint import fingerprint
+from embodiflow.stages.fingerprint import code_listing
 
 
 @pytest.fixture
@@ -64,15 +64,14 @@ def test_a_file_saved_on_windows_reads_the_same(root):
 
 
 @pytest.mark.parametrize("stage", ["data.split", "policy.oracle", "goals.core"])
-def test_the_fingerprint_covers_every_module_that_the_stage_loads(stage):
+def test_the_fingerprint_covers_every_module_that_the_stage_loads(stage, tmp_path):
     script = f"""
 import sys, embodiflow.stages.__main__, embodiflow.stages.{stage}
 print(*(m.__file__ for name, m in sys.modules.items() if name.startswith("embodiflow")), sep="\\n")
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    assert {
-        str(PACKAGE / line.split()[1]) for line in fingerprint(stage.partition(".")[2]).splitlines()
-    } == set(loaded)
+    listing = code_listing(stage.partition(".")[2], tmp_path)
+    assert {str(PACKAGE / name) for name in listing} == set(loaded)
 
 
 def test_an_edit_changes_the_fingerprints_of_the_stages_that_import_it(tmp_path):
@@ -81,4 +80,6 @@ def test_an_edit_changes_the_fingerprints_of_the_stages_that_import_it(tmp_path)
         with (copy / edited).open("a") as file:
             file.write("EDITED = True\n")
     stages = ["fetch", "sft", "oracle", "prior", "ppo", "encoder"]
-    assert [stage for stage in stages if fingerprint(stage, copy) != fingerprint(stage)] == ["ppo"]
+    root = tmp_path / "workspace"
+    changed = [s for s in stages if code_listing(s, root, copy) != code_listing(s, root)]
+    assert changed == ["ppo"]

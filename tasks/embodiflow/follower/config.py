@@ -12,6 +12,10 @@ class DemonstrationsConfig(Section):
     held_out_episodes: int = bounded(ge=1, le=10**6)
     detours: float = bounded(ge=0, lt=1)
 
+    def __post_init__(self) -> None:
+        if self.episodes < len(self.envs):
+            raise ValueError("episodes must be at least the number of envs")
+
 
 @dataclass(frozen=True)
 class FollowerConfig(Training):

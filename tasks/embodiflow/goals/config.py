@@ -1,5 +1,6 @@
 """The goal branch's sections of params.yaml, which explains each value."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,9 +9,13 @@ from embodiflow.learning.config import Backbone, Section, Training, bounded
 
 @dataclass(frozen=True)
 class FetchConfig(Section):
-    source: str
-    sha256: str = bounded(min_length=64, max_length=64)
+    source: str = bounded(min_length=1)
+    sha256: str = bounded()
     every: int = bounded(ge=1)
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[0-9a-f]{64}", self.sha256):
+            raise ValueError("sha256 must be 64 hexadecimal digits, in lower case")
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,7 @@ class SplitConfig(Section):
 
 @dataclass(frozen=True)
 class AffordancesConfig(Section):
-    commands: int = bounded(ge=1)
+    commands: int = bounded(ge=0)
 
 
 @dataclass(frozen=True)
@@ -72,17 +77,6 @@ class CoreConfig(Tuning):
     edge_weight: float = bounded(ge=0)
     perturbed: int = bounded(ge=0)
 
-
-@dataclass(frozen=True)
-class Endpoint(Section):
-    url: str
-    model: str
-
-
-@dataclass(frozen=True)
-class GoalStudyConfig(Section):
-    backbones: dict[str, Backbone]
-    endpoint: Endpoint
-    pool_ablation_folds: tuple[int, ...]
-    shots: int = bounded(ge=1)
-    dpo_beta: float = bounded(gt=0)
+    def __post_init__(self) -> None:
+        if not self.sft_weight and not self.rank_weight:
+            raise ValueError("sft_weight and rank_weight cannot both be 0, which leaves no loss")

@@ -13,6 +13,7 @@ TEMPLATE_FILES = {
     "params.yaml": "params.yaml",
     "dvc.yaml": "dvc.yaml",
     **{f"study-{name}.yaml": f"studies/{name}/dvc.yaml" for name in STUDIES},
+    **{f"study-{name}-params.yaml": f"studies/{name}/params.yaml" for name in STUDIES},
     "dags.py.txt": "dags/embodiflow_dags.py",
     "dvc-config": ".dvc/config",
     "dvc-gitignore": ".dvc/.gitignore",

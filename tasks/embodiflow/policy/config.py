@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from embodiflow.grid.config import OracleConfig
 from embodiflow.learning.config import Backbone, Section, Training, bounded
 
 
@@ -43,49 +42,3 @@ class PpoConfig(Training):
     entropy_weight: float = bounded(ge=0)
     value_weight: float = bounded(ge=0)
     distill_weight: float = bounded(ge=0)
-
-
-@dataclass(frozen=True)
-class ValueConfig:
-    episodes: int
-    learning_rate: float
-    gamma: float
-    exploring_episodes: int
-    least_epsilon: float
-
-
-@dataclass(frozen=True)
-class RoomStudyConfig(Section):
-    oracle: OracleConfig
-    prior: PriorConfig
-    ppo_rates: tuple[float, ...] = bounded(min_length=1)
-    q_rates: tuple[float, ...] = bounded(min_length=1)
-    dqn_rates: tuple[float, ...] = bounded(min_length=1)
-    exploring_episodes: tuple[int, ...] = bounded(min_length=1)
-    value_gamma: float = bounded(gt=0, le=1)
-    dropouts: tuple[float, ...] = bounded()
-    passes: tuple[int, ...] = bounded()
-    episodes: int = bounded(ge=1)
-    seeds: int = bounded(ge=1)
-    processes: int = bounded(ge=1)
-
-
-@dataclass(frozen=True)
-class EnvStudyConfig(Section):
-    episodes: int = bounded(ge=1)
-    test_layouts: int = bounded(ge=1)
-
-
-@dataclass(frozen=True)
-class Deployment(Section):
-    max_steps: int = bounded(ge=1)
-    episodes_per_update: int = bounded(ge=1)
-    seeds: int = bounded(ge=1)
-
-
-@dataclass(frozen=True)
-class ShiftStudyConfig(Section):
-    envs: dict[str, Deployment]
-    steps: int = bounded(ge=1)
-    test_layouts: int = bounded(ge=1)
-    processes: int = bounded(ge=1)

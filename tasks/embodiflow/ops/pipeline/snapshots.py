@@ -11,14 +11,14 @@ from operator import getitem
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.ops.pipeline.code import write_fingerprints
 from embodiflow.ops.pipeline.graph import Entry, Graph, outputs, read_graph
 from embodiflow.ops.pipeline.locks import lock_file, read_entries, write_entries
 from embodiflow.ops.pipeline.store import Store
 from embodiflow.ops.system.git import MACHINE, git
 from embodiflow.ops.system.paths import Workspace
-from embodiflow.params.checking import load_params
 from embodiflow.params.editing import edit_params, parse_settings
-from embodiflow.params.files import read_yaml
+from embodiflow.params.files import read_values
 from embodiflow.sources import PACKAGE
 from embodiflow.stages import fingerprint
 
@@ -42,10 +42,9 @@ class Snapshots:
             else:
                 self._fetch(clone, f"{COMMITS}/{self._commit_edits()}")
             changed = _apply(settings, clone) if settings else []
-            load_params(clone)
             own = clone / "tasks" / "embodiflow"
             package = own if own.is_dir() else PACKAGE
-            fingerprint.write_fingerprints(clone / fingerprint.FOLDER, package)
+            write_fingerprints(clone / fingerprint.FOLDER, package)
             git(clone, "add", "--force", str(fingerprint.FOLDER))
             return self._commit(clone, "Snapshot for a run", changed)
 
@@ -190,14 +189,14 @@ def _settings(folder: Path) -> list[str]:
 
 def _apply(settings: Sequence[str], clone: Path) -> list[str]:
     """Edit params.yaml, and return the settings that made a difference to it."""
-    path, before = clone / "params.yaml", read_yaml(clone / "params.yaml")
+    path, before = clone / "params.yaml", read_values(clone)
     commands = [stage.command for stage in read_graph(clone).values()]
     edit_params(path, parse_settings(settings))
     if commands != [stage.command for stage in read_graph(clone).values()]:
         raise EmbodiflowError(
             "a setting cannot change a stage's command, which a shell runs: edit params.yaml"
         )
-    after = read_yaml(path)
+    after = read_values(clone)
 
     def differs(setting: str) -> bool:
         keys = setting.partition("=")[0].strip().split(".")

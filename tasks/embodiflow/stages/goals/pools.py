@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -12,7 +12,8 @@ from embodiflow.learning.job import Job
 def run(job: Job, pools: PoolConfig, model: Path, train: Path, out: Path) -> None:
     """Sample each training example's candidates from the SFT model."""
     interpreter, examples = GoalInterpreter.load(model), load_examples(train)
-    interpreter.pooling = pools
+    # These act only on answers, so the `interpreter` stage sets them and nothing retrains.
+    interpreter.pooling = pools = replace(pools, unsure_below=0, recall_weight=0, title_weight=0)
     sampled = list(job.each("pool", interpreter.pools(examples, job.seed), len(examples)))
     rows = [
         {"example": example.to_json(), "candidates": list(map(str, pool))}

@@ -15,5 +15,5 @@ def run(job: Job, ppo: PpoConfig, prior: Path, train: Path, out: Path) -> None:
         Prior.load(prior), ppo.guidance, ppo.hidden_size, split.env, job.seed
     )
     train_ppo(policy, split.seeds, ppo, job)
-    policy.guided(dropout=ppo.service_dropout).save(out, prior)
+    policy.save(out, prior)
     job.finish({"final_success": job.curves[-1]["success"]})

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from embodiflow.errors import DownloadError, EmbodiflowError
-from embodiflow.goals.config import GREEDY, Endpoint
+from embodiflow.goals.config import GREEDY
 from embodiflow.goals.data.responses import parse_response
 from embodiflow.goals.model.grammar import Vocabulary
 from embodiflow.goals.schema import Example, Goal
@@ -21,6 +21,7 @@ from embodiflow.lm.decoder import Decoder
 from embodiflow.lm.reader import PROMPT_NODES, Reader
 from embodiflow.lm.sampling import Request, sample_pools
 from embodiflow.lm.tree import packs
+from embodiflow.studies.goals.config import Endpoint
 
 Messages = list[dict[str, str]]
 Chat = Callable[[Sequence[Messages], int], list[str]]  # Conversations and a token limit.

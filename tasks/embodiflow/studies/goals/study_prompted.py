@@ -6,10 +6,11 @@ from embodiflow.encoder.evaluation import nearest
 from embodiflow.encoder.training import trained_encoder
 from embodiflow.files import read_json
 from embodiflow.goals.baselines import lookup, nearest_neighbour
-from embodiflow.goals.config import FetchConfig, GoalStudyConfig
+from embodiflow.goals.config import FetchConfig
 from embodiflow.goals.data.eai import vocabulary
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning.job import Job
+from embodiflow.studies.goals.config import GoalStudyConfig
 from embodiflow.studies.goals.folds import fold_of, save_answers
 from embodiflow.studies.goals.prompted import Prompter, endpoint_chat, local_chat
 

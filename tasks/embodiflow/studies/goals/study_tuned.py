@@ -2,9 +2,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from embodiflow.files import read_json
-from embodiflow.goals.config import CoreConfig, GoalStudyConfig, PoolConfig, SftConfig
+from embodiflow.goals.config import CoreConfig, PoolConfig, SftConfig
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning.job import Job
+from embodiflow.studies.goals.config import GoalStudyConfig
 from embodiflow.studies.goals.folds import fold_of, save_answers
 from embodiflow.studies.goals.tuned import Fold
 

@@ -14,10 +14,11 @@ from joblib import Parallel, delayed
 from embodiflow.grid.episodes import Episode
 from embodiflow.learning.job import Job
 from embodiflow.learning.measures import over_seeds
-from embodiflow.policy.config import PpoConfig, RoomStudyConfig, ValueConfig
+from embodiflow.policy.config import PpoConfig
 from embodiflow.policy.ppo import train_ppo
 from embodiflow.policy.prior import Prior
 from embodiflow.policy.ulps import UlpsPolicy
+from embodiflow.studies.room.config import RoomStudyConfig, ValueConfig
 from embodiflow.studies.room.value_learning import dqn, q_learning
 
 Method = Callable[[int], Iterable[Episode]]  # From a seed to the episodes that it trains on.

@@ -10,9 +10,10 @@ from embodiflow.grid.trajectories import WANDER, Labelled, Split, trajectory
 from embodiflow.learning.choices import optimal_mask
 from embodiflow.learning.job import Job
 from embodiflow.policy.calibration import calibration
-from embodiflow.policy.config import PpoConfig, RoomStudyConfig
+from embodiflow.policy.config import PpoConfig
 from embodiflow.policy.guidance import Adviser, entropy
 from embodiflow.policy.prior import Prior
+from embodiflow.studies.room.config import RoomStudyConfig
 
 WALKS = 100
 

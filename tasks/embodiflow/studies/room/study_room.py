@@ -2,7 +2,8 @@ from pathlib import Path
 
 from embodiflow.files import write_json
 from embodiflow.learning.job import Job
-from embodiflow.policy.config import PpoConfig, RoomStudyConfig
+from embodiflow.policy.config import PpoConfig
+from embodiflow.studies.room.config import RoomStudyConfig
 from embodiflow.studies.room.reproduction import Reproduction
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from embodiflow.files import write_json
 from embodiflow.grid.trajectories import collect
 from embodiflow.learning.job import Job
-from embodiflow.policy.config import RoomStudyConfig
 from embodiflow.policy.prior import Prior, train_prior
+from embodiflow.studies.room.config import RoomStudyConfig
 
 
 def run(job: Job, room_study: RoomStudyConfig, out: Path, results: Path) -> None:

@@ -17,7 +17,7 @@ from torch.nn import functional as F
 from embodiflow.grid import envs
 from embodiflow.grid.episodes import Episode, play
 from embodiflow.grid.world import ACTIONS, CLOSED, LOCKED, OPEN, Scene
-from embodiflow.policy.config import ValueConfig
+from embodiflow.studies.room.config import ValueConfig
 
 Step = tuple[Scene, int, float, Scene, bool]  # Before, action, reward, after, and if that ends it.
 

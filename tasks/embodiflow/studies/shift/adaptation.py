@@ -13,11 +13,12 @@ from embodiflow.grid.episodes import Episode
 from embodiflow.grid.trajectories import start_seeds
 from embodiflow.learning.job import Job
 from embodiflow.learning.measures import over_seeds
-from embodiflow.policy.config import PpoConfig, ShiftStudyConfig
+from embodiflow.policy.config import PpoConfig
 from embodiflow.policy.evaluation import Record
 from embodiflow.policy.ppo import train_ppo
 from embodiflow.policy.prior import Prior
 from embodiflow.policy.ulps import UlpsPolicy
+from embodiflow.studies.shift.config import ShiftStudyConfig
 
 WINDOW = 100  # Training episodes over which success is judged.
 TARGET, MASTERY = 0.90, 0.99

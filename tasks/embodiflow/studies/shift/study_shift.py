@@ -3,8 +3,9 @@ from pathlib import Path
 
 from embodiflow.files import write_json
 from embodiflow.learning.job import Job
-from embodiflow.policy.config import PpoConfig, ShiftStudyConfig
+from embodiflow.policy.config import PpoConfig
 from embodiflow.studies.shift.adaptation import Shift
+from embodiflow.studies.shift.config import ShiftStudyConfig
 
 
 def run(

@@ -1,0 +1,5 @@
+# The settings of `embodiflow run env-study`, which also reads the main params.yaml.
+
+env_study:  # in place of ppo.episodes and oracle.test_layouts
+  episodes: 100
+  test_layouts: 200

@@ -1,0 +1,1 @@
+../../../studies/environments/params.yaml

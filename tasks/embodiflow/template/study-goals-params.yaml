@@ -1,0 +1,1 @@
+../../../studies/goals/params.yaml

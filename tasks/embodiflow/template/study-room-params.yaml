@@ -1,0 +1,1 @@
+../../../studies/room/params.yaml

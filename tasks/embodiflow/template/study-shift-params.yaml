@@ -1,0 +1,1 @@
+../../../studies/shift/params.yaml
