@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops.workspace import PROFILES, init
+from embodiflow.ops.templates.files import PROFILES
+from embodiflow.ops.workspace import init
 from embodiflow.params.checking import load_params
 from embodiflow.params.editing import edit_params, parse_settings
 from embodiflow.sources import PACKAGE

@@ -10,7 +10,7 @@ from embodiflow.goals.data.responses import read_responses
 from embodiflow.goals.metrics import Difference, compare, f1_scores
 from embodiflow.goals.schema import Goal
 from embodiflow.ops.system.paths import Workspace
-from embodiflow.ops.workspace import TEMPLATE
+from embodiflow.ops.templates.files import TEMPLATE
 from embodiflow.params.files import read_section
 
 

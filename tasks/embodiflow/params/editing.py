@@ -22,7 +22,6 @@ def edit_params(path: Path, changes: Mapping[str, Any]) -> None:
         _merge(files[home], {key: changes[key]})
     writer = YAML()
     writer.width = 200
-    writer.preserve_quotes = True
     for home in set(homes.values()):
         writer.dump(files[home], home)
 

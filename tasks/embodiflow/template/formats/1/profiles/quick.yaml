@@ -1,0 +1,2 @@
+# The defaults of params.yaml: useful models on two CPU cores.
+{}
