@@ -11,8 +11,12 @@ x-airflow: &airflow
 
 x-environment: &environment
   LISTEN: 0.0.0.0  # Inside a container. Only the ports below are published, and on loopback.
+  # Docker may hand every container a proxy, which cannot reach the others.
+  no_proxy: &direct localhost,127.0.0.1,api-server,mlflow,${NO_PROXY:-}
+  NO_PROXY: *direct
   EMBODIFLOW_GIT_REMOTE: ${EMBODIFLOW_GIT_REMOTE:?the git remote of the workspace}
   EMBODIFLOW_BRANCH: ${EMBODIFLOW_BRANCH:-main}
+  EMBODIFLOW_MLFLOW_PAGES: ${EMBODIFLOW_MLFLOW_PAGES:-http://127.0.0.1:5000}  # As a browser sees it.
   EMBODIFLOW_WEBHOOK: ${EMBODIFLOW_WEBHOOK:-}
   AIRFLOW__API__SECRET_KEY: ${AIRFLOW_SECRET:?a random secret}
   AIRFLOW__API_AUTH__JWT_SECRET: ${AIRFLOW_JWT_SECRET:?a random secret}

@@ -8,6 +8,7 @@ Every program that imports MLflow loads this. It stands apart from the `embodifl
 it changes no setting of theirs, and so that a registered version still imports its own code.
 """
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -26,8 +27,21 @@ def repository(uri: str, tracking_uri: str | None = None, registry_uri: str | No
     from mlflow import get_tracking_uri
     from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
 
-    today = locate(uri, tracking_uri or registry_uri or get_tracking_uri())
-    return LocalArtifactRepository(today, tracking_uri, registry_uri)
+    if uri.startswith("file:"):
+        uri = locate(uri, tracking_uri or registry_uri or get_tracking_uri())
+    elif "%" in uri and os.path.exists(uri):  # MLflow would take a folder a%2Fb for a/b.
+        uri = Path(uri).absolute().as_uri()
+    if "%25" in uri:  # MLflow goes on with the plain path, which no entry point can claim.
+        register()
+    return LocalArtifactRepository(uri, tracking_uri, registry_uri)
+
+
+def register() -> None:
+    """Take over `file:` URIs and plain paths in this process, with or without the entry point."""
+    from mlflow.store.artifact.artifact_repository_registry import _artifact_repository_registry
+
+    for scheme in ("file", ""):
+        _artifact_repository_registry.register(scheme, repository)
 
 
 def locate(uri: str, tracking_uri: str) -> str:

@@ -27,12 +27,10 @@ def test_new_examples_flow_through_assets_and_an_approval_to_a_champion(trained,
         assert passwords.stat().st_mode & 0o077 == 0
         api = AirflowApi(airflow_port, password := read_json(passwords)["admin"])
         assert requests.get(f"{api.url}/api/v2/dags").status_code == 401
-        assert (
-            name
-            in requests.get(
-                f"http://127.0.0.1:{mlflow_port}/api/2.0/mlflow/registered-models/search"
-            ).text
-        )
+        models = f"http://127.0.0.1:{mlflow_port}/api/2.0/mlflow/registered-models/search"
+        login = "admin", read_json(trained.home / "mlflow/passwords.json")["admin"]
+        assert requests.get(models).status_code == 401
+        assert name in requests.get(models, auth=login).text
         assert "already running" in cli(root, "up", ok=False).stderr
         wait_until(lambda: api("dags")["total_entries"], every=1)
         for dag in ("goals", "follower"):

@@ -11,20 +11,37 @@ import urllib.request
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import Timeout
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
-from embodiflow.ops.release.tracking import connect
-from embodiflow.ops.scheduler.setup import AIRFLOW, airflow, airflow_env, empty_database
+from embodiflow.ops.release.connection import artifact_root, connect
+from embodiflow.ops.release.tracking import send_pending
+from embodiflow.ops.scheduler.maintenance import prune_files, shorten
+from embodiflow.ops.scheduler.setup import (
+    AIRFLOW,
+    airflow,
+    airflow_env,
+    empty_database,
+    prune_airflow,
+)
+from embodiflow.ops.system.environment import MLFLOW_PAGES
+from embodiflow.ops.system.events import deliver_pending, warn
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import python_env, supervised
 from embodiflow.params.checking import load_params
 
 HOST = "127.0.0.1"
 MODELS_PAGE = "#/models?workflowType=machine_learning"  # MLflow's front page hides them.
-START_SECONDS, STOP_SECONDS = 180, 15
+START_SECONDS, STOP_SECONDS, UPKEEP_SECONDS = 180, 15, 3600
+MLFLOW_AUTH = """[mlflow]
+admin_username = admin
+database_uri = sqlite:///users.db
+default_permission = READ
+auth_cache_ttl_seconds = 60
+"""
 
 
 class Services:
@@ -38,16 +55,20 @@ class Services:
     def start(
         self, name: str, command: Sequence[str], env: Mapping[str, str], cwd: Path | None = None
     ) -> None:
-        with (self.logs / f"{name}.log").open("w") as log:
+        with self.log(name).open("a") as log:  # Appending lets the file be emptied meanwhile.
+            log.truncate(0)
             process = supervised(
                 command, env=env, cwd=cwd or self.logs, stdout=log, stderr=subprocess.STDOUT
             )
             self.processes[name] = self._groups.enter_context(process)
 
+    def log(self, name: str) -> Path:
+        return self.logs / f"{name}.log"
+
     def check(self) -> None:
         for name, process in self.processes.items():
             if process.poll() is not None:
-                raise EmbodiflowError(f"{name} has stopped. Its log: {self.logs / name}.log")
+                raise EmbodiflowError(f"{name} has stopped. Its log: {self.log(name)}")
 
     def wait_for(self, url: str) -> None:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -80,14 +101,17 @@ def up(
         signal.signal(request, signal.default_int_handler)
     print("Starting Airflow and MLflow", file=sys.stderr)
     with suppress(KeyboardInterrupt), serving(workspace, airflow_port, mlflow_port) as services:
-        passwords = workspace.home / "airflow" / "passwords.json"
-        print(f"Airflow  http://{HOST}:{airflow_port}  (user admin, password in {passwords})")
-        own = f"http://{HOST}:{mlflow_port}/{MODELS_PAGE}"
+        print(f"Airflow  http://{HOST}:{airflow_port}  {_login(workspace, 'airflow')}")
+        own = f"http://{HOST}:{mlflow_port}/{MODELS_PAGE}  {_login(workspace, 'mlflow')}"
         print(f"MLflow   {own if 'mlflow' in services.processes else 'at MLFLOW_TRACKING_URI'}")
         print("The schedules are on. Ctrl-C stops everything.", flush=True)
         while True:
-            services.check()
-            time.sleep(1)
+            send_pending(workspace)
+            deliver_pending(workspace)
+            for _ in range(UPKEEP_SECONDS):
+                services.check()
+                time.sleep(1)
+            prune(workspace, _airflow_env(workspace, airflow_port), services)
 
 
 @contextmanager
@@ -96,12 +120,17 @@ def serving(workspace: Workspace, airflow_port: int, mlflow_port: int) -> Iterat
     with _only_one(workspace), Services(workspace.home / "logs") as services:
         listen(airflow_port, "--airflow-port").close()
         connect(workspace)
+        env = _airflow_env(workspace, airflow_port)
         if workspace.tracking_uri.startswith("sqlite:"):
             listen(mlflow_port, "--mlflow-port").close()
-            services.start("mlflow", *_mlflow_server(workspace, mlflow_port))
-        env = _airflow_env(workspace, airflow_port)
+            services.start("mlflow", *mlflow_server(workspace, mlflow_port))
+            env[MLFLOW_PAGES] = f"http://{HOST}:{mlflow_port}"
+        elif (server := urlsplit(workspace.tracking_uri)).scheme in ("http", "https"):
+            pages = server._replace(netloc=server.netloc.rpartition("@")[2])
+            env.setdefault(MLFLOW_PAGES, pages.geturl().rstrip("/"))
         airflow(env, "db", "migrate")
         airflow(env, "pools", "set", "gpu", str(gpus), "Stages that train or run a model")
+        prune(workspace, env, services)
         services.start("api-server", [*AIRFLOW, "api-server"], env)
         services.start("dag-processor", [*AIRFLOW, "dag-processor"], env)
         services.wait_for(f"http://{HOST}:{airflow_port}/api/v2/version")
@@ -110,6 +139,18 @@ def serving(workspace: Workspace, airflow_port: int, mlflow_port: int) -> Iterat
         if "mlflow" in services.processes:
             services.wait_for(f"http://{HOST}:{mlflow_port}/health")
         yield services
+
+
+def prune(workspace: Workspace, env: dict[str, str], services: Services) -> None:
+    """Keep the logs and Airflow's database from growing for ever. A failure stops no server."""
+    try:
+        live = [services.log(name) for name in services.processes]
+        prune_files(workspace.home / "logs", "*.log*", spared=live)
+        for log in live:
+            shorten(log)
+        prune_airflow(env)
+    except (EmbodiflowError, OSError) as error:
+        warn(f"Old logs and runs stay for another hour: {error}")
 
 
 @contextmanager
@@ -130,15 +171,29 @@ def listen(port: int, option: str) -> socket.socket:
         raise EmbodiflowError(f"cannot listen on port {port} ({error}): {advice}") from None
 
 
-def _mlflow_server(workspace: Workspace, port: int) -> tuple[list[str], dict[str, str]]:
+def mlflow_server(workspace: Workspace, port: int) -> tuple[list[str], dict[str, str], Path]:
+    """The command, the environment and the working folder, which holds the server's users."""
+    passwords = _passwords(workspace, "mlflow")
+    (home := passwords.parent).mkdir(exist_ok=True)
+    if not passwords.exists():  # MLflow takes a password only when it first makes the user.
+        (home / "users.db").unlink(missing_ok=True)
+    (home / "auth.ini").write_text(MLFLOW_AUTH)
     command = [sys.executable, "-m", "mlflow", "server", f"--host={HOST}", f"--port={port}"]
-    command += ["--workers=1", f"--backend-store-uri={workspace.tracking_uri}"]
-    command += [
-        "--no-serve-artifacts",
-        f"--default-artifact-root={(workspace.home / 'artifacts').as_uri()}",
-    ]
-    unused = ("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "MLFLOW_ENABLE_AI_GATEWAY")
-    return command, python_env() | dict.fromkeys(unused, "false")
+    command += ["--app-name=basic-auth", "--workers=1", "--no-serve-artifacts"]
+    command += [f"--backend-store-uri={workspace.tracking_uri}"]
+    command += [f"--default-artifact-root={artifact_root(workspace)}"]
+    # Nearly every option of the server can also be set by a variable.
+    env = {key: value for key, value in python_env().items() if not key.startswith("MLFLOW_")}
+    env |= {
+        "MLFLOW_AUTH_ADMIN_PASSWORD": _secrets(passwords, "admin")["admin"],
+        "MLFLOW_AUTH_CONFIG_PATH": str(home / "auth.ini"),
+        "MLFLOW_DISABLE_TELEMETRY": "true",
+        "MLFLOW_ENABLE_AI_GATEWAY": "false",
+        "MLFLOW_FLASK_SERVER_SECRET_KEY": secrets.token_urlsafe(48),
+        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        "MLFLOW_TRACKING_URI": workspace.tracking_uri,
+    }
+    return command, env, home
 
 
 def _airflow_env(workspace: Workspace, port: int) -> dict[str, str]:
@@ -146,6 +201,7 @@ def _airflow_env(workspace: Workspace, port: int) -> dict[str, str]:
     home.mkdir(exist_ok=True)
     if not (home / "airflow.db").exists():
         shutil.copyfile(empty_database(), home / "airflow.db")
+    _secrets(passwords := _passwords(workspace, "airflow"), "admin")
     return airflow_env(
         home,
         workspace.root / "dags",
@@ -155,14 +211,23 @@ def _airflow_env(workspace: Workspace, port: int) -> dict[str, str]:
         core__execution_api_server_url=f"http://{HOST}:{port}/execution/",
         core__parallelism=4,
         core__simple_auth_manager_users="admin:admin",
-        core__simple_auth_manager_passwords_file=_secrets(home / "passwords.json", "admin")[0],
-        **_secrets(home / "keys.json", "api__secret_key", "api_auth__jwt_secret")[1],
+        core__simple_auth_manager_passwords_file=passwords,
+        **_secrets(home / "keys.json", "api__secret_key", "api_auth__jwt_secret"),
     )
 
 
-def _secrets(path: Path, *names: str) -> tuple[Path, dict[str, str]]:
+def _passwords(workspace: Workspace, server: str) -> Path:
+    return workspace.home / server / "passwords.json"
+
+
+def _login(workspace: Workspace, server: str) -> str:
+    return f"(user admin, password in {_passwords(workspace, server)})"
+
+
+def _secrets(path: Path, *names: str) -> dict[str, str]:
     """Random values, made once and readable by their owner alone."""
     if not path.exists():
-        path.touch(mode=0o600)
-        write_json(path, {name: secrets.token_urlsafe(48) for name in names})
-    return path, read_json(path)
+        (draft := path.with_suffix(".draft")).touch(mode=0o600)
+        write_json(draft, {name: secrets.token_urlsafe(48) for name in names})
+        draft.rename(path)
+    return read_json(path)

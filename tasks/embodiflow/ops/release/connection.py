@@ -27,7 +27,7 @@ os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
 def connect(workspace: Workspace) -> tuple[MlflowClient, str]:
     """A client, and the id of the experiment, which is restored or made again if need be."""
     keep_loopback_direct()
-    _register_plugin()
+    plugin.register()
     if is_command():
         for name in FOREIGN_MLFLOW:
             os.environ.pop(name, None)
@@ -91,10 +91,3 @@ def _note_place(client: MlflowClient, experiment: Any, folder: Path, own: bool) 
         plugin.remember(folder, stored)
     if plugin.places(folder) and experiment.tags.get(FOLDER_TAG) != here:
         client.set_experiment_tag(experiment.experiment_id, FOLDER_TAG, here)
-
-
-def _register_plugin() -> None:
-    """The entry point does this too, but code that runs from a snapshot was never installed."""
-    from mlflow.store.artifact.artifact_repository_registry import _artifact_repository_registry
-
-    _artifact_repository_registry.register("file", plugin.repository)

@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit
 from embodiflow import keep_loopback_direct
 
 CHANNEL = "EMBODIFLOW_EVENTS_FD"
+WORKSPACE = "EMBODIFLOW_WORKSPACE"  # For Airflow's tasks, which run in another folder.
+MLFLOW_PAGES = "EMBODIFLOW_MLFLOW_PAGES"
 
 _PATHS = """
     AWS_CA_BUNDLE AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE CURL_CA_BUNDLE DVC_GLOBAL_CONFIG_DIR
