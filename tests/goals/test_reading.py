@@ -70,6 +70,8 @@ def test_a_file_reads_like_a_clean_one(tmp_path, name):
         ("a.csv", b"instruction,goal\nsit," + b"ON(lamp);" * 200, "line 2: .*limit is 1000"),
         ("a.csv", b"instruction,goal,split\nsit,SIT,later\n", "line 2: .*train, validation"),
         ("a.csv", b"instruction,goal,pin\nsit,SIT,maybe\n", "line 2: .*yes or no"),
+        ("a.csv", b"instruction,goal\nsit\0,SIT\n", "line 2 holds a NUL"),
+        ("a.json", b'// mine\n[\n{"instruction": "a"}\n]', "json: not valid JSON"),
         ("a.xlsx", CLEAN.encode(), "not a readable XLSX"),
         ("a.parquet", CLEAN.encode(), "not a readable Parquet"),
     ],

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -16,6 +17,7 @@ from embodiflow.goals.data.split import is_pinned
 from embodiflow.goals.schema import Example, Goal, load_examples, save_examples
 from embodiflow.learning.job import Job
 from embodiflow.learning.splits import SPLITS
+from embodiflow.ops import examples, inference
 from embodiflow.ops.examples import BENCHMARK, add_examples, list_examples, remove_examples
 from embodiflow.ops.workspace import EXAMPLES, init
 from embodiflow.params.files import read_section
@@ -112,6 +114,17 @@ def test_two_goals_in_one_file_are_named_by_line_and_summarised():
     assert "line 2: 'chore 0' is SIT but line 3: 'chore 0' is LIE" in said
     assert "and 95 more" in said and said.count("\n") < 10
     assert {str(example.goal) for example in list_examples()} == {"LIE"}
+
+
+def test_checking_names_paraphrases_and_corrections_and_changes_nothing(monkeypatch):
+    vectors = {"sit": [1, 0], "open door 3": [0, 1], "take a seat": [1, 0.1], "sit down": [1, 0]}
+    monkeypatch.setattr(inference, "embed", lambda said, **_: np.array([vectors[t] for t in said]))
+    monkeypatch.setattr(examples, "BLOCK", 2)
+    rows = "sit,SIT", "open door 3,SHUT(door)", "sit down,SIT", "take a seat,LIE"
+    said = data("check", file("instruction,goal", *rows)).stderr
+    assert "goals (1):\n  line 2: 'sit' is SIT but line 5: 'take a seat' is LIE" in said
+    assert "3 new, 1 corrected" in said
+    assert list_examples() == []
 
 
 def test_removing_takes_only_what_is_named():

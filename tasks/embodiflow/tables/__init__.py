@@ -48,9 +48,12 @@ def _decoded(path: Path) -> str:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:  # UTF-16 without a BOM decodes, but is full of these.
         raise EmbodiflowError(
             f'{path} is not in the UTF-8 encoding. Save it as UTF-8 ("CSV UTF-8").'
+        ) from None
+    if "\0" in text:  # UTF-16 without a BOM decodes, but is full of these.
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise EmbodiflowError(
+            f"{path}, line {line} holds a NUL character. Delete it, or save the file as UTF-8."
         )
     return text

@@ -58,8 +58,8 @@ def rows_of_json(text: str, header: Header = None) -> Rows:
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError) as error:
-        # A first line such as "[" or "{" opens one value that goes on below.
-        if re.match(r"\s*(\[|\{\s*\n)", text):
+        # A list, or a bracket on a line of its own, shows that it was not meant as JSON Lines.
+        if re.search(r"(?m)\A\s*\[|^[\[{] *$", text):
             raise EmbodiflowError(f"not valid JSON: {error}") from None
         yield from _json_lines(text)
     else:

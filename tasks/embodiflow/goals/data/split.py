@@ -20,6 +20,9 @@ PRECEDENCE = (
     *((split, False) for split in ("test", "validation", "train")),
 )
 
+# What is no letter or digit, unless it is part of a number, as in 1.5 or -5.
+_OUTSIDE_WORDS = re.compile(r"[\W_](?!(?<=\d[-.,:/ ])\d|(?<=(?<!\w)[-.])\d)")
+
 Identity = tuple[str, tuple[str, ...]]
 
 
@@ -35,7 +38,7 @@ def wording(text: str) -> str:
         return other[0] if unicodedata.category(other[0])[0] in "MS" else ""
 
     folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return re.sub(r"(?!(?<=\d)[-.,:/ ]\d|(?<!\w)[-.]\d)[\W_]", kept, folded)
+    return _OUTSIDE_WORDS.sub(kept, folded)
 
 
 def identity(example: Example) -> Identity:
