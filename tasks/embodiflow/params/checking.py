@@ -37,7 +37,7 @@ STUDIES = {
     "env_study": ("environments", "EnvStudyConfig"),
     "shift_study": ("shift", "ShiftStudyConfig"),
 }
-_BACKBONE = re.compile(r"/.*|random:.*|\w[\w.-]*(/\w[\w.-]*)?")
+_BACKBONE = re.compile(r"~?/.*|random:.*|\w[\w.-]*(/\w[\w.-]*)?")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What a stage runs on beside its data, as a listing that DVC can depend on.
 
 Each line is `HASH  NAME`. A name is a module's path in the package, `./` and its path in the
-workspace, or the absolute path of a backbone's folder.
+workspace, or a backbone's folder as the settings give it.
 """
 
 import hashlib
@@ -67,10 +67,11 @@ def check_fingerprint(stage: str, settings: Mapping[str, Any], root: Path) -> No
         return
     recorded = {line for file in files for line in file.read_text("utf-8").splitlines()}
     names = {line.partition("  ")[2] for line in recorded}
-    for name, digest in (code_listing(stage, root) | _folder_listing(settings)).items():
+    folders = _folder_listing(settings)
+    for name, digest in (code_listing(stage, root) | folders).items():
         if name not in names or f"{digest}  {name}" in recorded:
             continue
-        if os.path.isabs(name):
+        if name in folders:
             raise EmbodiflowError(
                 f"{name} does not hold what it held when this run began. Start the run again. If "
                 f"the machine that starts runs has no such folder, set its revision to {digest}"
@@ -84,7 +85,7 @@ def check_fingerprint(stage: str, settings: Mapping[str, Any], root: Path) -> No
 def _folder_listing(settings: Mapping[str, Any]) -> Listing:
     """Where a folder is absent its `revision` stands for it, and the stage checks that it does."""
     return {
-        name: folder_digest(Path(name)) if os.path.isdir(name) else each.revision or "unknown"
+        each.name: folder_digest(folder) if os.path.isdir(folder) else each.revision or "unknown"
         for each in backbones(settings).values()
-        if os.path.isabs(name := each.name)
+        if (folder := Path(os.path.expanduser(each.name))).is_absolute()
     }
