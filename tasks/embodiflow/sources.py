@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -25,9 +26,14 @@ def imported(
     return found
 
 
+def imported_by_text(source: str, roots: Sequence[Path]) -> Iterator[Path]:
+    """The modules below `roots` that a program, as given to `python -c`, imports directly."""
+    return (file for _, name in _imports(source.encode()) for file in module_files(name, roots))
+
+
 def module_files(name: str, roots: Sequence[Path]) -> Iterator[Path]:
     """The module that holds a dotted name, and the packages on the way to it."""
-    parts = name.split(".")
+    parts = list(takewhile(re.compile(r"[\w-]{1,200}").fullmatch, name.split(".")))
     for root in roots:
         for length in range(1, len(parts) + 1):
             path = root.joinpath(*parts[:length])
@@ -59,4 +65,10 @@ def _imports(source: bytes) -> list[tuple[int, str]]:
         elif isinstance(node, ast.ImportFrom):
             dotted = (".".join(filter(None, (node.module, alias.name))) for alias in node.names)
             names += [(node.level, name) for name in dotted]
+        elif isinstance(node, ast.Call) and _called(node) in ("import_module", "__import__"):
+            names += [(0, str(a.value)) for a in node.args[:1] if isinstance(a, ast.Constant)]
     return names
+
+
+def _called(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))

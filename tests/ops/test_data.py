@@ -91,7 +91,7 @@ def test_a_setting_never_reaches_a_shell(trained):
     with pytest.raises(EmbodiflowError, match="cannot change a stage's command"):
         Snapshots(trained).take(["oracle.env=$(touch pwned)"])
     with pytest.raises(EmbodiflowError, match="not a snapshot's commit"):
-        Snapshots(trained).check_out("--upload-pack=touch pwned", trained.root)
+        Snapshots(trained).history.check_out("--upload-pack=touch pwned", trained.root)
 
 
 def test_a_password_in_a_url_is_kept_out_of_messages():

@@ -1,5 +1,6 @@
 from embodiflow.ops.pipeline.graph import read_graph
-from embodiflow.ops.pipeline.snapshots import LATEST, Snapshots
+from embodiflow.ops.pipeline.history import LATEST
+from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.system.git import git
 from embodiflow.ops.workspace import init
 

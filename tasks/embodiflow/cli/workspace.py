@@ -33,5 +33,7 @@ def clean(
     from embodiflow.ops import cleanup
 
     found = cleanup.clean(delete=yes, remote=remote, days=days)
+    for reason in found.left_alone:
+        print(f"Left alone {reason}.")
     size = f"{found.files} files, {found.bytes / 2**20:.1f} MB"
     print(f"Deleted {size}." if yes else f"Nothing needs {size}. Delete them with --yes.")

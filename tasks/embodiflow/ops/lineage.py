@@ -1,9 +1,13 @@
 """Where a version came from, how two differ, and the workspace that made one."""
 
 import shutil
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from mlflow import MlflowException
+from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json
@@ -37,26 +41,37 @@ def differences(old: str, new: str, workspace: Workspace | None = None) -> dict[
 
 def restore(reference: str, folder: Path, workspace: Workspace | None = None) -> Workspace:
     """Bring back the workspace that made a version, with its data, in a new folder."""
-    from embodiflow.ops.pipeline.graph import outputs, read_graph
-    from embodiflow.ops.pipeline.locks import read_entries
-    from embodiflow.ops.pipeline.snapshots import COMMITS, Snapshots
+    from embodiflow.ops.pipeline.locks import locked_outputs
+    from embodiflow.ops.pipeline.snapshots import Snapshots
+    from embodiflow.ops.pipeline.store import DamagedError
+    from embodiflow.ops.pipeline.trees import ATTRIBUTES
 
     workspace = workspace or Workspace.find()
-    commit = Registry(workspace).resolve(reference).tags["commit"]
-    snapshots, ref = Snapshots(workspace), f"{COMMITS}/{commit}"
-    if not workspace.git_remote and not git(workspace.root, "for-each-ref", ref):
-        with suppress(EmbodiflowError):  # A clone does not bring these refs along.
-            git(workspace.root, "fetch", "origin", f"{ref}:{ref}")
-    root = empty_folder(folder)
+    registry, snapshots = Registry(workspace), Snapshots(workspace)
+    version, root = registry.resolve(reference), empty_folder(folder)
     try:
-        snapshots.check_out(commit, root, depth=())
+        snapshots.history.check_out(version.tags.get("commit", ""), root, standalone=True)
         git(root, "switch", "--create", "main")
-        snapshots.store.share_with(root, cache=False)
-        graph = read_graph(root)
-        hashes = outputs(graph, read_entries(root, graph))
-        snapshots.store.restore(hashes, root)
-        snapshots.store.copy_to(root, hashes.values())
-    except BaseException:
+        (root / ATTRIBUTES).unlink()
+        snapshots.store.share_with(root, standalone=True)
+        hashes = locked_outputs(root)
+        snapshots.store.restore(hashes, root, lambda: _copies(registry, version, hashes))
+        snapshots.store.copy_to(root, hashes)
+    except BaseException as error:
         shutil.rmtree(root)
+        if isinstance(error, DamagedError):
+            raise EmbodiflowError(f"cannot restore {reference}: {error}") from error
         raise
     return Workspace(root)
+
+
+def _copies(registry: Registry, version: ModelVersion, hashes: Mapping[str, str]) -> Iterator[Path]:
+    """Where else outputs may be: in the workspace, with this version, or with others."""
+    yield from (registry.workspace.root / name for name in hashes)
+    others = (other for name in registry.names() for other in registry.versions(name))
+    # Any version may share a file with this one, but those that hold a whole output come first.
+    for each in (version, *sorted(others, key=lambda v: v.tags["digest"] not in hashes.values())):
+        with suppress(EmbodiflowError, MlflowException, OSError):
+            yield registry.model_folder(each)
+        with suppress(EmbodiflowError, MlflowException, OSError):
+            yield from registry.artifact(each, "reports").iterdir()

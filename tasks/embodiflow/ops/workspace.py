@@ -10,20 +10,31 @@ EXAMPLES = "data/examples.jsonl"
 
 
 def init(folder: Path, profile: str = "quick") -> Workspace:
-    """Make a workspace: a git and DVC repository with that profile's parameters."""
+    """Make a workspace with that profile's parameters, and a git repository unless it is in one."""
     from embodiflow.ops.templates.files import PROFILES, write_template
 
     if profile not in PROFILES:
         raise EmbodiflowError(f"there is no profile {profile!r}; choose from {', '.join(PROFILES)}")
-    root = empty_folder(folder)
+    cloned = folder.is_dir() and [path.name for path in folder.iterdir()] == [".git"]
+    root = folder.resolve() if cloned else empty_folder(folder)
     write_template(root, profile)
     (root / EXAMPLES).parent.mkdir()
     (root / EXAMPLES).touch()
-    git(root, "init", "--initial-branch=main")
-    git(root, "add", "--all")
-    message = f"Start from the {profile} profile"
-    git(root, "commit", "--no-gpg-sign", "--no-verify", "-m", message, env=MACHINE)
+    if not _in_repository(root):
+        git(root, "init", "--initial-branch=main")
+        git(root, "add", "--all")
+        git(root, "commit", "-m", f"Start from the {profile} profile", env=MACHINE)
     return Workspace(root)
+
+
+def _in_repository(root: Path) -> bool:
+    """Whether a repository would track the folder. Another workspace does not count."""
+    try:
+        top = Path(git(root, "rev-parse", "--show-toplevel"))
+        visible = git(root, "ls-files", "--others", "--exclude-standard", "dvc.yaml")
+    except EmbodiflowError:
+        return False
+    return bool(visible) and (top == root or not (top / "dvc.yaml").exists())
 
 
 def empty_folder(folder: Path) -> Path:

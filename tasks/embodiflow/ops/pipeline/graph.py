@@ -3,19 +3,24 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import networkx
 from dvc.dependency import ParamsDependency
 from dvc.repo import Repo
+from dvc.scm import NoSCM
 from dvc.stage import PipelineStage
 from dvc.stage.serialize import to_single_stage_lockfile
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.ops.system.git import git_list
 from embodiflow.params.files import validated
 from embodiflow.params.meta import Meta, registered_names
+from embodiflow.stages.fingerprint import FOLDER
 
 CODE = "code"  # The stage that each run does for itself, while it takes its snapshot.
 SITE_CACHE = ".dvc/tmp/site"  # By default, each copy of a workspace leaves one in /var/tmp.
@@ -38,12 +43,32 @@ class Stage:
     deps: list[str]
     outs: list[str]
     tracked: dict[str, str]  # Data that it reads from `.dvc` files, and its hashes.
+    pointers: dict[str, str]  # The same data, and those files.
     param_files: list[str]
     _dvc: Any = field(repr=False, compare=False)
 
     @property
     def task_id(self) -> str:
         return file_name(self.name)
+
+    @property
+    def root(self) -> Path:
+        return Path(self._dvc.repo.root_dir)
+
+    @property
+    def variable_files(self) -> list[str]:
+        """The files from which `${}` takes its values."""
+        pipeline = self._dvc.dvcfile.contents
+        own = pipeline["stages"][self.name.partition("@")[0]]
+        top = ["params.yaml", *pipeline.get("vars", ())]
+        inner = ["params.yaml", *own.get("do", own).get("vars", ())]
+        places = [(os.path.dirname(self.file), top), (self.folder, inner)]
+        return [
+            os.path.normpath(os.path.join(folder, source.partition(":")[0]))
+            for folder, sources in places
+            for source in sources
+            if isinstance(source, str)
+        ]
 
     def params(self) -> dict[str, Any]:
         deps = (dep for dep in self._dvc.deps if isinstance(dep, ParamsDependency))
@@ -81,9 +106,32 @@ def promotion_dag(model: str) -> str:
     return f"promote-{model}"
 
 
+class _Folders(NoSCM):
+    """All that DVC needs of git: the folders in which not to look for stages.
+
+    DVC's own git libraries heed the user's global settings, and cannot open every repository.
+    """
+
+    def is_ignored(self, path: str) -> bool:
+        return path in self._ignored or os.path.exists(os.path.join(path, "pyvenv.cfg"))
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        options = ("--others", "--ignored", "--directory", "--exclude-per-directory=.gitignore")
+        with suppress(EmbodiflowError):  # Outside a repository nothing is ignored.
+            names = git_list(Path(self.root_dir), "ls-files", *options)
+            return {os.path.join(self.root_dir, name) for name in names if name.endswith("/")}
+        return set()
+
+
+def open_repo(root: Path, **config: Any) -> Repo:
+    core = {"site_cache_dir": str(root / SITE_CACHE)}
+    return Repo(str(root), config={"core": core, **config}, scm=_Folders(str(root.resolve())))
+
+
 def read_graph(root: Path) -> Graph:
     """Every stage by its address, upstream ones first, with `foreach` and `${}` resolved."""
-    repo = Repo(str(root), config={"core": {"site_cache_dir": str(root / SITE_CACHE)}})
+    repo = open_repo(root)
     edges = repo.index.graph  # From each stage to those that it depends on.
 
     def relative(path: str) -> str:
@@ -103,7 +151,7 @@ def read_graph(root: Path) -> Graph:
         # A study is a DAG of its own. Any other stage joins the last one that it depends on.
         study = Path(relative(stage.path)).parent.name
         joined = [s.dag for s in graph.values() if s.address in upstream and s.address != CODE]
-        files = {relative(d.fs_path): d for d in stage.deps if d.is_in_repo}
+        files = {relative(d.fs_path): d for d in stage.deps if d.protocol == "local"}
         graph[address(stage)] = Stage(
             address=address(stage),
             name=stage.name,
@@ -116,6 +164,7 @@ def read_graph(root: Path) -> Graph:
             deps=[path for path, d in files.items() if not isinstance(d, ParamsDependency)],
             outs=[relative(out.fs_path) for out in stage.outs],
             tracked={relative(out.fs_path): out.hash_info.value for out in data},
+            pointers={relative(out.fs_path): relative(out.stage.path) for out in data},
             param_files=[path for path, d in files.items() if isinstance(d, ParamsDependency)],
             _dvc=stage,
         )
@@ -145,6 +194,11 @@ def outputs(graph: Graph, entries: Mapping[str, Entry]) -> dict[str, str]:
     return {
         p: h for stage, entry in stages for p, h in (stage.tracked | stage.hashes(entry)).items()
     }
+
+
+def made_by_dvc(graph: Graph) -> list[str]:
+    """The paths that a run fills in, and that a snapshot therefore does not take from the disk."""
+    return [str(FOLDER), *(path for s in graph.values() for path in (*s.outs, *s.tracked))]
 
 
 def overlaps(path: str, others: Iterable[str]) -> bool:

@@ -1,12 +1,15 @@
-"""Entries of dvc.lock files, by stage address."""
+"""DVC's YAML files, above all the entries of dvc.lock by stage address."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML
 
-from embodiflow.ops.pipeline.graph import Entry, Stage
+from embodiflow.errors import EmbodiflowError
+from embodiflow.ops.pipeline.graph import Entry, Stage, outputs, read_graph
 from embodiflow.params.files import read_yaml
 
 
@@ -34,6 +37,30 @@ def write_entries(root: Path, graph: Mapping[str, Stage], entries: Mapping[str, 
                 {"schema": "2.0", "stages": old | new}, partial := path.with_name(".dvc.lock.new")
             )
             partial.replace(path)
+
+
+def locked_outputs(root: Path) -> dict[str, str]:
+    """The hash of all the data that the lock files below `root` stand for."""
+    graph = read_graph(root)
+    return outputs(graph, read_entries(root, graph))
+
+
+def remembered_outputs(cache: Path) -> set[str]:
+    """The outputs of every run in DVC's run cache."""
+    found = set()
+    for record in cache.glob("runs/*/*/*"):
+        with suppress(EmbodiflowError):  # A damaged record vouches for nothing.
+            found |= {out["md5"] for out in read_yaml(record).get("outs", ()) if "md5" in out}
+    return found
+
+
+@contextmanager
+def edited_yaml(path: Path) -> Iterator[Any]:
+    """A file's content, which is written back with its comments."""
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width = True, 4096
+    yield (content := yaml.load(path))
+    yaml.dump(content, path)
 
 
 def _read(path: Path) -> dict[str, Entry]:

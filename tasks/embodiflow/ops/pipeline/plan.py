@@ -1,11 +1,13 @@
 """What a snapshot still needs to have done."""
 
+from embodiflow.ops.pipeline.contents import check_inputs
 from embodiflow.ops.pipeline.graph import Entry, Graph, outputs
 from embodiflow.ops.pipeline.store import Store
 
 
 def current_entries(graph: Graph, store: Store) -> dict[str, Entry]:
     """The stages that need not run: nothing they depend on has changed, and their data is there."""
+    check_inputs(graph)
     current: dict[str, Entry] = {}
     for address, stage in graph.items():
         if all(name in current for name in stage.upstream):

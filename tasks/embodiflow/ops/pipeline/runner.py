@@ -4,15 +4,22 @@ A stage runs in a private copy of the run's snapshot. It is given its upstream s
 entries and hands on its own, so stages share nothing but git and DVC's storage.
 """
 
+import errno
+import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from threading import Thread
 from typing import Protocol
 
-from embodiflow.errors import EmbodiflowError
+from embodiflow.errors import EmbodiflowError, TransientError
 from embodiflow.learning.job import stable_hash
+from embodiflow.ops.pipeline.contents import check_inputs
 from embodiflow.ops.pipeline.graph import (
     SITE_CACHE,
     Entry,
@@ -24,10 +31,14 @@ from embodiflow.ops.pipeline.graph import (
 )
 from embodiflow.ops.pipeline.locks import read_entries, write_entries
 from embodiflow.ops.pipeline.snapshots import Snapshots
-from embodiflow.ops.pipeline.store import files_in, md5
+from embodiflow.ops.pipeline.store import Store, files_in, md5
 from embodiflow.ops.system.events import redact, say
+from embodiflow.ops.system.git import outside_git
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import python_env, supervised
+
+_DISK_FULL = re.compile(r"No space left on device|Disk quota exceeded|disk is full")
+_LEAST_ROOM = 2**20  # Bytes. With fewer left, a failure is the disk's, whatever the stage said.
 
 
 class Observer(Protocol):
@@ -48,10 +59,22 @@ def run_stage(
     snapshots: Snapshots, commit: str, address: str, upstream: Mapping[str, Entry], observe: Observe
 ) -> Entry:
     """Bring one stage up to date, store its outputs, and return its lock entry."""
+    try:
+        return _run(snapshots, commit, address, upstream, observe)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise TransientError(f"stage {address} failed: the disk is full ({error})") from error
+
+
+def _run(
+    snapshots: Snapshots, commit: str, address: str, upstream: Mapping[str, Entry], observe: Observe
+) -> Entry:
     workspace, store = snapshots.workspace, snapshots.store
     with snapshots.opened(commit, key := file_name(address)) as clone:
         if not (stage := (graph := read_graph(clone)).get(address)):
             raise EmbodiflowError(f"the run's snapshot has no stage {address}; start a new run")
+        check_inputs({address: stage})
         available = outputs(graph, upstream) | stage.tracked
         inputs = {path: digest for path, digest in available.items() if overlaps(path, stage.deps)}
         store.restore(inputs, clone)
@@ -60,12 +83,13 @@ def run_stage(
         checkpoints = workspace.home / "checkpoints" / f"{key}-{_identity(stage, clone)}"
         log = workspace.home / "logs" / f"{key}.log"
         run = observe(workspace, stage, clone, commit, inputs)
+        started = time.time()
         try:
-            _reproduce(stage, clone, checkpoints, log, run, pull=bool(store.remote))
+            _reproduce(stage, clone, checkpoints, log, run, store)
             entry = read_entries(clone, {address: stage})[address]
             store.keep(stage.hashes(entry), clone)
             store.restore(stage.hashes(entry), clone)  # DVC may have reused a damaged copy.
-            store.push(stage.hashes(entry).values())
+            store.push(stage.hashes(entry).values(), made_since=started)
             snapshots.show(clone, graph, {address: entry})
         except BaseException:
             run.abandon()
@@ -82,21 +106,26 @@ def _identity(stage: Stage, clone: Path) -> str:
 
 
 def _reproduce(
-    stage: Stage, clone: Path, checkpoints: Path, log: Path, run: Observer, pull: bool
+    stage: Stage, clone: Path, checkpoints: Path, log: Path, run: Observer, store: Store
 ) -> None:
-    options = ["--single-item", *["--pull"] * pull]
+    options = ["--single-item", *["--pull"] * bool(store.remote)]
     command = [sys.executable, "-m", "dvc", "repro", *options, stage.address]
-    env = python_env(clone) | {
+    env = outside_git(python_env(clone)) | {
         "EMBODIFLOW_CHECKPOINTS": str(checkpoints),
         "DVC_SITE_CACHE_DIR": str(clone / SITE_CACHE),
     }
     log.parent.mkdir(exist_ok=True)
-    errors = clone / ".dvc" / "stderr"
+    with (clone / ".dvcignore").open("a") as ignored:
+        ignored.write("\n__pycache__\n")  # Importing from a folder must not change its hash.
+    # Its complaints come through a pipe, since on a full disk they would not reach a file.
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with (
         log.open("w", buffering=1, encoding="utf-8") as record,
-        errors.open("w") as stderr,
-        supervised(command, cwd=clone, env=env, stdout=subprocess.PIPE, stderr=stderr) as process,
+        supervised(command, cwd=clone, env=env, **pipes) as process,
     ):
+        errors: list[str] = []
+        listener = Thread(target=errors.extend, args=[process.stderr], daemon=True)
+        listener.start()
         running = False
         for line in process.stdout or ():
             record.write(redact(line))
@@ -108,19 +137,29 @@ def _reproduce(
                 say(f"{stage.name}: {line.rstrip()}")
                 run.follow()
         failed = process.wait()
-        record.write(complaints := redact(errors.read_text(errors="replace")))
+        listener.join()
+        record.write(complaints := redact("".join(errors)))
     if failed:
         print(complaints, flush=True)
-        raise EmbodiflowError(f"stage {stage.name} failed: {_cause(complaints)}\nIts log: {log}")
+        kind, cause = _diagnosis(failed, complaints, clone, store)
+        raise kind(f"stage {stage.name} failed: {cause}\nIts log: {log}")
     if not run.started:
         say(f"{stage.name}: reused an earlier result")
 
 
-def _cause(complaints: str) -> str:
-    """The stage's last words, or else DVC's."""
-    before, _, verdict = complaints.partition("ERROR: ")
-    killed = "exited with -" in verdict or "exited with 137" in verdict
-    if killed:
-        return "its process was killed, perhaps for lack of memory"
-    own = before.strip().splitlines() if "exited with" in verdict else []
-    return own[-1] if own else verdict.strip() or "no message"
+def _diagnosis(
+    status: int, complaints: str, clone: Path, store: Store
+) -> tuple[type[EmbodiflowError], str]:
+    """Whether another try can help, and the stage's last words or else DVC's."""
+    before, _, verdict = complaints.rpartition("ERROR: ")
+    if ended := re.search(r"exited with (-?\d+)\s*$", verdict):
+        status, verdict = int(ended[1]), (before.strip().splitlines() or [verdict])[-1]
+    cause = verdict.strip() or "no message"
+    room = min(shutil.disk_usage(folder).free for folder in (clone, store.cache))
+    if room < _LEAST_ROOM or _DISK_FULL.search(complaints):
+        return TransientError, f"the disk is full ({cause})"
+    if (-status if status < 0 else status - 128) in (signal.SIGKILL, signal.SIGTERM):
+        return TransientError, "its process was killed, perhaps for lack of memory"
+    if not ended and store.remote:
+        store.remote.check()  # DVC itself failed, and words an outage in many ways.
+    return TransientError if status == os.EX_TEMPFAIL else EmbodiflowError, cause
