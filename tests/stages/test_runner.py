@@ -1,11 +1,14 @@
 """`python -m embodiflow.stages NAME`, for built-in stages and the workspace's own."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
 from embodiflow.files import read_json, write_json
+from embodiflow.ops.pipeline.code import write_fingerprints
+from embodiflow.ops.pipeline.graph import read_graph
 from embodiflow.ops.system.processes import python_env
 from embodiflow.ops.workspace import init
 from support import add_stages, command
@@ -80,6 +83,20 @@ def test_the_exit_status_says_whether_another_try_can_help(root, line, status, m
     [printed] = done.stderr.splitlines()
     assert done.returncode == status
     assert message in printed
+
+
+def test_the_manual_s_stages_fit_a_workspace(root, pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/stages.md").read_text()
+    add_stages(root, "".join(re.findall(r"(?ms)^```yaml\n(.*?)^```", manual)))
+    (root / "lengths.py").write_text(re.findall(r"(?ms)^```python\n(.*?)^```", manual)[0])
+    with (root / "params.yaml").open("a") as file:
+        file.write("lengths: {longest: 80}\n")
+    assert stage(root, "lengths --train data/examples.jsonl").stderr == ""
+    write_fingerprints(root / "build/code")
+    graph = read_graph(root)
+    assert graph["my_evaluation@lava"].meta.registers.name == "policy-lava"
+    listings = {dep for each in graph.values() for dep in each.deps if "build/code" in dep}
+    assert all((root / path).read_text() for path in listings)
 
 
 def test_a_report_replaces_nothing_else_in_its_folder(root):
