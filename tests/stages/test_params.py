@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.pipeline.graph import read_graph
+from embodiflow.ops.pipeline.snapshots import Snapshots
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.templates.files import PROFILES
 from embodiflow.ops.workspace import init
 from embodiflow.params.checking import check_stages, load_params
@@ -104,10 +106,10 @@ def test_settings_are_read_or_refused_whatever_space_is_around_them(settings):
 
 
 def test_a_study_s_setting_is_changed_in_the_study_s_file(root):
-    before = (root / "params.yaml").read_text()
-    edit_params(root / "params.yaml", parse_settings(["goal_study.shots=2"]))
-    assert "shots: 2" in (root / "studies/goals/params.yaml").read_text()
-    assert (root / "params.yaml").read_text() == before
+    snapshots = Snapshots(Workspace(root))
+    with snapshots.opened(snapshots.take(["", " goal_study.shots = 2\r"]), "test") as clone:
+        assert "shots: 2" in (clone / "studies/goals/params.yaml").read_text()
+        assert (clone / "params.yaml").read_text() == (root / "params.yaml").read_text()
 
 
 OWN = "  own:\n    cmd: python -m embodiflow.stages ppo {}\n"

@@ -4,8 +4,6 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
@@ -19,7 +17,7 @@ from embodiflow.ops.pipeline.store import Store, files_in
 from embodiflow.ops.pipeline.trees import Files, staged
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.params.editing import edit_params, parse_settings
-from embodiflow.params.files import read_values
+from embodiflow.params.files import flattened, params_files, read_values, value_at
 from embodiflow.sources import PACKAGE
 from embodiflow.stages import fingerprint
 
@@ -37,7 +35,7 @@ class Snapshots:
             parent, graph, edited = start(clone)
             if experiment := _apply(settings, clone):
                 graph = _with_same_commands(graph, read_graph(clone))
-                edited.append("params.yaml")
+                edited += (str(path.relative_to(clone)) for path in params_files(clone))
             own = clone / "tasks" / "embodiflow"
             write_fingerprints(clone / fingerprint.FOLDER, own if own.is_dir() else PACKAGE)
             edited += declare_code(clone, graph)
@@ -151,10 +149,10 @@ def _apply(settings: Sequence[str], clone: Path) -> list[str]:
     after = read_values(clone)
 
     def differs(setting: str) -> bool:
-        keys = setting.partition("=")[0].strip().split(".")
-        return bool(reduce(getitem, keys, before) != reduce(getitem, keys, after))
+        keys = flattened(parse_settings([setting]))
+        return any(value_at(before, key) != value_at(after, key) for key in keys)
 
-    return [setting for setting in settings if setting.strip() and differs(setting)]
+    return [setting.strip() for setting in settings if differs(setting)]
 
 
 def _with_same_commands(before: Graph, after: Graph) -> Graph:
