@@ -11,3 +11,7 @@ class TransientError(EmbodiflowError):
 
 class DownloadError(TransientError):
     """Something could not be fetched."""
+
+
+class BrokenModelError(EmbodiflowError):
+    """A version does not load, or fails on input that it should take."""

@@ -41,6 +41,11 @@ def module_files(name: str, roots: Sequence[Path]) -> Iterator[Path]:
             yield from (file for file in files if file.is_file())
 
 
+def imported_names(file: Path) -> set[str]:
+    """The top-level packages that a file imports."""
+    return {name.partition(".")[0] for level, name in _imports(file.read_bytes()) if not level}
+
+
 def named_modules(value: object) -> set[str]:
     """The modules that settings or a command name as `module:Name`, as of an environment."""
     if isinstance(value, str):

@@ -1,7 +1,7 @@
 """Measures of any function from texts to vectors."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -33,17 +33,24 @@ def nearest(embed: Embed, queries: Sequence[str], texts: Sequence[str]) -> np.nd
 
 
 def map_at_r(embed: Embed, examples: Sequence[Example]) -> Measure:
-    """Each instruction, without its title, retrieves the R others of its task. From 0 to 100."""
-    vectors = unit(embed([example.instruction for example in examples]))
+    vectors = embed([example.instruction for example in examples])
+    return Measure.mean([score for _, score, _ in retrievals(vectors, examples)])
+
+
+def retrievals(
+    vectors: np.ndarray, examples: Sequence[Example]
+) -> Iterator[tuple[Example, float, Example]]:
+    """Each instruction retrieves the R others of its task: its MAP@R, and the nearest example."""
+    vectors = unit(vectors)
     _, tasks = np.unique([example.task for example in examples], return_inverse=True)
-    scores = []
     for index, task in enumerate(tasks):
         if others := int((tasks == task).sum()) - 1:
             similarities = vectors @ vectors[index]
             similarities[index] = -np.inf
-            hits = tasks[np.argsort(-similarities, kind="stable")[:others]] == task
-            scores.append(100 * (hits * hits.cumsum() / np.arange(1, others + 1)).mean())
-    return Measure.mean(scores)
+            found = np.argsort(-similarities, kind="stable")[:others]
+            hits = tasks[found] == task
+            precisions = hits * hits.cumsum() / np.arange(1, others + 1)
+            yield examples[index], 100 * float(precisions.mean()), examples[found[0]]
 
 
 def role_accuracy(embed: Embed, split: str, trials: int = 1000) -> Measure:

@@ -1,0 +1,100 @@
+"""What embodiflow needs to know about a kind of model. docs/own-model.md has a worked example.
+
+A registered version is asked through this contract by every later release, so it only ever grows.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, Self
+
+Row = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Signature:
+    """The columns of a row and of an answer, each with a type such as `str` or `list[float]`.
+
+    Without `outputs`, an answer is any JSON value. With `vector`, it is a row of an array.
+    """
+
+    inputs: Mapping[str, Any]
+    outputs: Mapping[str, Any] = field(default_factory=dict)
+    optional: Sequence[str] = ()
+    vector: bool = False
+
+
+@dataclass(frozen=True)
+class Card:
+    """What the registry and the report say about the model."""
+
+    purpose: str
+    limits: str = ""
+    metric: str = "score"  # The name of what `measure` gives.
+    command: str = ""  # Something to try once it is in service.
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a model did on one example. The model's score is the weighted mean of its results."""
+
+    id: str  # Equal for examples that teach the same, so that trained ones can be left out.
+    score: float  # From 0 to 100.
+    answer: str = ""
+    expected: str = ""
+    slices: Mapping[str, str] = field(default_factory=dict)  # Such as {"family": "cooking"}.
+    question: str = ""  # For people to read, if the id is not.
+    weight: float = 1.0
+    also: Mapping[str, float] = field(default_factory=dict)  # Other scores, from 0 to 100.
+    required: bool = False  # A version that does not get it wholly right is refused.
+
+
+class Answering(Protocol):
+    """A loaded model: a kind itself, or a registered version in a process of its own."""
+
+    def predict(self, rows: Sequence[Row]) -> Any: ...
+
+
+class Kind(ABC):
+    """A kind of model. An instance is one loaded model."""
+
+    signature: ClassVar[Signature]
+    card: ClassVar[Card]
+
+    def __init__(self, model: Any) -> None:
+        self.model = model
+
+    @classmethod
+    @abstractmethod
+    def load(cls, path: Path) -> Self:
+        """Read what the training stage wrote."""
+
+    @abstractmethod
+    def predict(self, rows: Sequence[Row]) -> Any:
+        """One answer for each row. Raise `ValueError` for a row that makes no sense."""
+
+    @staticmethod
+    @abstractmethod
+    def measure(model: Any, data: Path) -> Iterable[Result]:
+        """Score `model.predict` on each example in a file."""
+
+    @staticmethod
+    def trained_on(data: Path) -> Iterable[str] | None:
+        """The ids of the examples in a file. By default, they are found by measuring on it."""
+        return None
+
+    @staticmethod
+    def task(validation: Path) -> str:
+        """What the model is for, if that can change: an environment's id, for example."""
+        return ""
+
+    @staticmethod
+    def conditions(validation: Path) -> str:
+        """Whatever else has to be equal before two versions' scores can be compared."""
+        return ""
+
+    @staticmethod
+    def as_validation(file: Path, scratch: Path) -> Path:
+        """A user's labelled file in the form that `measure` reads, which `scratch` may hold."""
+        return file
