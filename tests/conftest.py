@@ -82,3 +82,21 @@ def trained(first_run, tmp_path):
     from embodiflow.ops.system.paths import Workspace
 
     return Workspace(shutil.copytree(first_run[0], tmp_path / "a copy", symlinks=True))
+
+
+@pytest.fixture(scope="session")
+def first_toy(tmp_path_factory):
+    from toy import Toy
+
+    (made := Toy.create(tmp_path_factory.mktemp("toy") / "workspace")).train()
+    return made
+
+
+@pytest.fixture
+def toy(first_toy, tmp_path):
+    """A copy of a workspace whose own model, `toy`, has its first champion."""
+    from embodiflow.ops.system.paths import Workspace
+
+    return type(first_toy)(
+        Workspace(shutil.copytree(first_toy.root, tmp_path / "toy", symlinks=True))
+    )

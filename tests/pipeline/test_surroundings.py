@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import tiny
 from embodiflow.errors import EmbodiflowError, TransientError
 from embodiflow.ops.pipeline.history import History
-from embodiflow.ops.pipeline.snapshots import Snapshots
+from embodiflow.ops.pipeline.snapshots import Snapshots, experiment
 from embodiflow.ops.system.git import git
 from embodiflow.ops.system.paths import Workspace
 from tiny import commit, contents, user_git, write
@@ -153,8 +153,8 @@ def test_workspaces_in_one_repository_keep_apart_here_and_on_workers(
     monkeypatch.setenv("EMBODIFLOW_BRANCH", "next")
     assert contents(two)["in"] == b"next"
     tiny.run(two)
-    experiment, _ = tiny.run(two, ["seed=5"])
-    assert Snapshots(two).experiment(experiment) == ["seed=5"]
+    with Snapshots(two).opened(tiny.run(two, ["seed=5"])[0], "test") as clone:
+        assert experiment(clone) == ["seed=5"]
     assert tiny.is_current(two)
     monkeypatch.setenv("EMBODIFLOW_BRANCH", "nxet")
     with pytest.raises(EmbodiflowError, match="no nxet branch"):

@@ -11,6 +11,8 @@ from embodiflow.errors import EmbodiflowError
 
 app = Typer()
 
+Model = Annotated[str | None, Option(help="Another registered model of the same kind.")]
+
 
 @app.command()
 def interpret(
@@ -18,6 +20,7 @@ def interpret(
     objects: Annotated[str, Option(metavar="A,B", help="The objects in the scene.")] = "",
     file: Annotated[Path | None, Option("--input", help="A file of instructions.")] = None,
     version: Version = None,
+    model: Model = None,
     as_json: Json = False,
 ) -> None:
     """Turn instructions into goals."""
@@ -31,7 +34,7 @@ def interpret(
         examples = [Example(text, split_objects(objects))]
     else:
         raise EmbodiflowError("give either TEXT, with or without --objects, or --input FILE")
-    answers = inference.interpret(examples, version)
+    answers = inference.interpret(examples, version, name=model)
     show_result(as_json, [answer.to_json() for answer in answers], "answers", answers)
 
 
@@ -40,6 +43,7 @@ def embed(
     texts: Annotated[list[str] | None, Argument()] = None,
     file: Annotated[Path | None, Option("--input", help="A text a line, or examples.")] = None,
     version: Version = None,
+    model: Model = None,
     as_json: Json = False,
 ) -> None:
     """Turn instructions into vectors."""
@@ -48,7 +52,7 @@ def embed(
 
     if bool(texts) == bool(file):
         raise EmbodiflowError("give either texts or --input FILE")
-    vectors = inference.embed(read_instructions(file) if file else texts or [], version)
+    vectors = inference.embed(read_instructions(file) if file else texts or [], version, name=model)
     show_result(as_json, vectors.astype(float).round(6).tolist(), "vectors")
 
 
@@ -61,6 +65,7 @@ def play(
     show: Annotated[bool, Option("--show", help="Draw each step in the terminal.")] = False,
     gif: Annotated[Path | None, Option(help="Save the first episode as an animation.")] = None,
     version: Version = None,
+    model: Model = None,
     as_json: Json = False,
 ) -> None:
     """Play MiniGrid episodes with the policy, or BabyAI ones with the follower."""
@@ -69,13 +74,30 @@ def play(
     from embodiflow.reports import replay
 
     rows: list[dict[str, Any]] = []
-    for episode in inference.play(env_id, parse_seeds(seeds), oracle, say, version):
+    for episode in inference.play(env_id, parse_seeds(seeds), oracle, say, version, name=model):
         if gif and not rows:
             gif.write_bytes(replay.as_gif(env_id, episode))
         if show:
             print(replay.as_text(env_id, episode), file=sys.stderr if as_json else sys.stdout)
         rows.append({"seed": episode.seed, "success": episode.success, "actions": episode.actions})
     show_result(as_json, rows, "episodes")
+
+
+@app.command()
+def predict(
+    name: str,
+    values: Annotated[list[str] | None, Argument(help="A row each: its first column.")] = None,
+    file: Annotated[Path | None, Option("--input", help="A file of rows.")] = None,
+    version: Version = None,
+    as_json: Json = False,
+) -> None:
+    """Ask any registered model, your own included."""
+    from embodiflow.ops import inference
+
+    if bool(values) == bool(file):
+        raise EmbodiflowError("give either values or --input FILE")
+    answers = inference.predict(name, file or values or [], version)
+    show_result(as_json, answers if isinstance(answers, list) else answers.tolist(), "predictions")
 
 
 @app.command()

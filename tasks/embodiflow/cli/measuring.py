@@ -12,6 +12,23 @@ app = Typer()
 
 
 @app.command()
+def evaluate(
+    file: Path,
+    models: Annotated[
+        list[str] | None,
+        Option("--model", metavar="NAME[@ALIAS|/VERSION]", help="Repeat it to compare versions."),
+    ] = None,
+    by: Annotated[str, Option(metavar="COLUMN", help="Score each of its values too.")] = "",
+    as_json: Json = False,
+) -> None:
+    """Score registered versions on your own labelled file."""
+    from embodiflow.ops import evaluation
+
+    found = evaluation.evaluate(file, models or (), by)
+    show_result(as_json, [each.to_json() for each in found], "evaluation.scores")
+
+
+@app.command()
 def score(file: Path, as_json: Json = False) -> None:
     """Score a file of answers to the EAI benchmark."""
     from embodiflow.ops import scoring

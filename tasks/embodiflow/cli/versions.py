@@ -30,7 +30,6 @@ def promote(
     from embodiflow.ops import promotion
 
     promotion.promote(name, version, reason, force)
-    print(f"{name}/{version} is the champion.")
 
 
 @app.command()
@@ -38,7 +37,24 @@ def rollback(name: str, reason: Reason = "") -> None:
     """Go back to the previous champion."""
     from embodiflow.ops import promotion
 
-    print(f"{name}/{promotion.rollback(name, reason).version} is the champion again.")
+    promotion.rollback(name, reason)
+
+
+@app.command()
+def rules(
+    name: str,
+    adopt: Annotated[
+        bool, Option("--adopt", help="Take those of params.yaml, even if looser.")
+    ] = False,
+    reason: Reason = "",
+    as_json: Json = False,
+) -> None:
+    """Show the rules that the gate applies to a model."""
+    from embodiflow.ops import promotion
+
+    if adopt:
+        promotion.adopt_rules(name, reason)
+    show_result(as_json, asdict(promotion.rules(name)), "rules")
 
 
 @app.command()

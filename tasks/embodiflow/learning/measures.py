@@ -1,11 +1,12 @@
 """Scores kept for each example, so that two models can be compared on the same examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-RESAMPLES = 2000
+RESAMPLES, BLOCK, KEPT_SIZE = 2000, 50, 200
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,26 @@ def paired_interval(new: Measure, old: Measure, confidence: float) -> tuple[floa
     """A bootstrap interval for `new.value - old.value`, resampling the examples in pairs."""
     columns = np.array([new.earned, new.possible, old.earned, old.possible])
     size = columns.shape[1]
-    rng = np.random.default_rng(0)
-    sums = np.array([columns[:, rng.integers(size, size=size)].sum(1) for _ in range(RESAMPLES)])
+    blocks = _kept_resamples(size) if size <= KEPT_SIZE else _resamples(size)
+    sums = np.concatenate([counts @ columns.T for counts in blocks])
     values = sums[:, ::2] / np.where(sums[:, 1::2] == 0, 1, sums[:, 1::2])
     tail = (1 - confidence) / 2
     low, high = np.quantile(values[:, 0] - values[:, 1], [tail, 1 - tail])
     return float(low), float(high)
+
+
+def _resamples(size: int) -> Iterator[np.ndarray]:
+    """How often each example is drawn, in a row for each resample and a few rows at a time."""
+    rng = np.random.default_rng(0)
+    for _ in range(RESAMPLES // BLOCK):
+        draws = (rng.integers(size, size=size) for _ in range(BLOCK))
+        yield np.array([np.bincount(drawn, minlength=size) for drawn in draws], float)
+
+
+@lru_cache(maxsize=32)
+def _kept_resamples(size: int) -> list[np.ndarray]:
+    """Many small slices have the same size, and drawing costs more than the sums do."""
+    return [np.concatenate(list(_resamples(size)))]
 
 
 def with_interval(measure: Measure, confidence: float = 0.95) -> tuple[float, float, float]:

@@ -13,7 +13,7 @@ from embodiflow.ops.pipeline.locks import locked_outputs, remembered_outputs
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.pipeline.store import LostError, files_in
 from embodiflow.ops.pipeline.sweep import Sweep
-from embodiflow.ops.release.gate import terms
+from embodiflow.ops.release.about import terms
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.system.paths import Workspace
 

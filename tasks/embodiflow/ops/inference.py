@@ -1,9 +1,11 @@
-"""Using registered models. A loaded version is kept, so only the first call is slow."""
+"""Using registered models. Each version answers with its own code, in a process of its own.
 
+A loaded version is kept, so only the first call is slow.
+"""
+
+import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
-from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,46 +13,89 @@ import numpy as np
 
 from embodiflow import startup
 from embodiflow.errors import EmbodiflowError
+from embodiflow.goals import kind as goals
 from embodiflow.goals.schema import Answer, Example
+from embodiflow.hosting.client import Hosted, Worker
+from embodiflow.hosting.rows import conform
 from embodiflow.ops.system.paths import Workspace
-from embodiflow.stages.catalog import KINDS
+from embodiflow.tables import read_rows
 
 if TYPE_CHECKING:
-    from embodiflow.grid.episodes import Episode
     from embodiflow.ops.release.versions import Registry
 
 Version = int | str | None  # A number or an alias. By default, the champion.
 
+KEPT = 6
+_NETWORK = ("transformers.modeling_utils",)
+_loaded: dict[tuple[str, str], Hosted] = {}  # The one that was used last is last.
 
-@startup.collector_paused()
-def load(name: str, version: Version = None, workspace: Workspace | None = None) -> Any:
-    """A registered version as its own class, such as `GoalInterpreter`."""
+
+def load(
+    name: str,
+    version: Version = None,
+    workspace: Workspace | None = None,
+    libraries: Sequence[str] = (),
+) -> Hosted:
+    """A registered version, checked and ready to `predict`.
+
+    The first one's process imports `libraries` while this one imports MLflow.
+    """
     workspace = workspace or Workspace.find()
+    worker = None if _loaded else Worker(libraries)
     suffix = "" if version is None else f"/{version}" if str(version).isdigit() else f"@{version}"
-    if not startup.is_command():
-        return _loaded(name, _folder(workspace, name + suffix))
-    # A command asks the registry only once. A child does that, while the model's libraries import.
-    with ProcessPoolExecutor(1, get_context("fork")) as child:
-        folder = child.submit(_folder, workspace, name + suffix)
-        KINDS[name].model()
-        return _loaded(name, folder.result())
+    registry = _registry(workspace, workspace.tracking_uri)
+    found = registry.resolve(name + suffix)
+    if not (model := _loaded.pop(key := (workspace.tracking_uri, str(found.source)), None)):
+        from embodiflow.ops.release.files import package
+
+        model = Hosted(package(workspace, found), worker).loaded()
+    _loaded[key] = model
+    for old in list(_loaded)[:-KEPT]:
+        del _loaded[old]
+    return model
+
+
+def predict(
+    name: str,
+    rows: Sequence[Any] | Path,
+    version: Version = None,
+    workspace: Workspace | None = None,
+) -> Any:
+    """Any model's answer to each row, of a list or a file. A bare value is a row's first column."""
+    model = load(name, version, workspace)
+    if isinstance(rows, Path):
+        placed = [
+            (f"{rows}, {where}", row) for where, row in read_rows(rows, next(iter(model.inputs)))
+        ]
+    else:
+        placed = [(f"row {number}", row) for number, row in enumerate(rows, 1)]
+    return model.predict(
+        [conform(row, model.contract["signature"], where) for where, row in placed]
+    )
 
 
 def interpret(
-    examples: Sequence[Example | str], version: Version = None, workspace: Workspace | None = None
+    examples: Sequence[Example | str],
+    version: Version = None,
+    workspace: Workspace | None = None,
+    name: str | None = None,
 ) -> list[Answer]:
     """For each instruction: its `goal`, a `confidence`, and the ranked `alternatives`."""
     requests = [Example(each) if isinstance(each, str) else each for each in examples]
-    answers: list[Answer] = load("goal-interpreter", version, workspace).answers(requests)
-    return answers
+    return goals.interpret(_load(name or goals.NAME, version, workspace, "instruction"), requests)
 
 
 def embed(
-    texts: Sequence[str], version: Version = None, workspace: Workspace | None = None
+    texts: Sequence[str],
+    version: Version = None,
+    workspace: Workspace | None = None,
+    name: str | None = None,
 ) -> np.ndarray:
     """The task vector of each text, as the rows of an array."""
-    vectors: np.ndarray = load("instruction-encoder", version, workspace).embed(texts)
-    return vectors
+    from embodiflow.encoder.kind import NAME
+
+    model = _load(name or NAME, version, workspace, "text")
+    return np.asarray(model.predict([{"text": text} for text in texts]))
 
 
 def play(
@@ -60,38 +105,63 @@ def play(
     say: str | None = None,
     version: Version = None,
     workspace: Workspace | None = None,
-) -> Iterator["Episode"]:
-    """One episode for each reset seed: by the policy, by the follower in BabyAI, or by A*.
+    name: str | None = None,
+) -> Iterator[Any]:
+    """For each reset seed, an episode's `seed`, `success`, `actions` and `rewards`.
 
-    `say` is told to the follower in place of each episode's own mission.
+    The follower plays BabyAI, and is told `say`, if given, in place of each mission. Elsewhere
+    the policy that learned the environment plays, or with `oracle` A* does.
     """
+    from embodiflow.follower import kind as follower
     from embodiflow.grid import envs, episodes
+    from embodiflow.policy import kind as policy
 
     if not seeds:
         raise EmbodiflowError("there are no seeds to play")
+    if ":" in env_id:
+        _make_importable((workspace or Workspace.find()).root)
     envs.reset(env := envs.make(env_id), seeds[0])  # Refuse it before loading a model for it.
     if say is not None and (oracle or not envs.has_missions(env)):
         raise EmbodiflowError("only the follower, in a BabyAI environment, can be told what to do")
     if oracle:
         return episodes.play(env_id, seeds, episodes.oracle_actor)
-    if envs.has_missions(env):
-        wording = None if say is None else lambda episode: say
-        return load("instruction-follower", version, workspace).play(env_id, seeds, wording)
-    return load("ulps-policy", version, workspace).play(env_id, seeds)
+    workspace = workspace or Workspace.find()
+    usual, column = (follower.NAME, "mission") if envs.has_missions(env) else (policy.NAME, "state")
+    model = _load(name or _player(env_id, usual, workspace), version, workspace, column)
+    return model.play(env_id, seeds, say, workspace.root)
 
 
-def _folder(workspace: Workspace, reference: str) -> Path:
+def _load(name: str, version: Version, workspace: Workspace | None, column: str) -> Hosted:
+    if column not in (model := load(name, version, workspace, _NETWORK)).inputs:
+        raise EmbodiflowError(f"{name} takes {', '.join(model.inputs)}: use `embodiflow predict`")
+    return model
+
+
+def _player(env_id: str, usual: str, workspace: Workspace) -> str:
+    """The champion of the usual one's kind that learned this environment, or else the usual one."""
+    from embodiflow.ops.release.about import about
+    from embodiflow.ops.release.versions import CHAMPION, AbsentError
+
     registry = _registry(workspace, workspace.tracking_uri)
-    return registry.model_folder(registry.resolve(reference))
+
+    def has_learned(name: str) -> bool:
+        try:
+            facts = about(registry, registry.resolve(f"{name}@{CHAMPION}"))
+        except AbsentError:
+            return False
+        return facts.card.command.startswith("play") and env_id in facts.task.split(", ")
+
+    return usual if has_learned(usual) else next(filter(has_learned, registry.names()), usual)
+
+
+def _make_importable(root: Path) -> None:
+    if str(root) not in sys.path:
+        sys.path.append(str(root))
 
 
 @lru_cache(maxsize=4)
+@startup.collector_paused()
 def _registry(workspace: Workspace, tracking_uri: str) -> "Registry":
     from embodiflow.ops.release.versions import Registry
 
     return Registry(workspace)
-
-
-@lru_cache(maxsize=4)
-def _loaded(name: str, folder: Path) -> Any:
-    return KINDS[name].load(folder)

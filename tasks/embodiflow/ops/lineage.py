@@ -10,8 +10,7 @@ from mlflow import MlflowException
 from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.files import read_json
-from embodiflow.ops.release.tracking import flattened
+from embodiflow.ops.release.origin import changes, origin_of
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.system.git import git
 from embodiflow.ops.system.paths import Workspace
@@ -22,7 +21,7 @@ def lineage(reference: str, workspace: Workspace | None = None) -> dict[str, Any
     """The commit, parameters, base model, packages, upstream models and data of a version."""
     registry = Registry(workspace or Workspace.find())
     version = registry.resolve(reference)
-    origin = read_json(registry.artifact(version, "lineage.json"))
+    origin = origin_of(registry, version)
     upstream = {
         name: next(
             (int(v.version) for v in registry.versions(name) if v.tags["digest"] == digest), None
@@ -34,9 +33,7 @@ def lineage(reference: str, workspace: Workspace | None = None) -> dict[str, Any
 
 def differences(old: str, new: str, workspace: Workspace | None = None) -> dict[str, list[Any]]:
     """Each part of the lineage that differs, with its old and its new value."""
-    before, after = (flattened(lineage(reference, workspace)) for reference in (old, new))
-    pairs = {key: [before.get(key), after.get(key)] for key in before | after}
-    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    return changes(lineage(old, workspace), lineage(new, workspace))
 
 
 def restore(reference: str, folder: Path, workspace: Workspace | None = None) -> Workspace:

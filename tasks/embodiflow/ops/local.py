@@ -9,18 +9,20 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from embodiflow.errors import EmbodiflowError
-from embodiflow.ops.pipeline.graph import Graph, dags_of, outputs, promotion_dag, read_graph
+from embodiflow.errors import EmbodiflowError, TransientError
+from embodiflow.ops.pipeline import preflight
+from embodiflow.ops.pipeline.graph import promotion_dag, read_graph
 from embodiflow.ops.pipeline.plan import current_entries
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.release import gate
 from embodiflow.ops.release.registration import Candidate
+from embodiflow.ops.release.tracking import send_pending
 from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.scheduler.order import chosen_dags
 from embodiflow.ops.scheduler.setup import airflow_env, empty_database
-from embodiflow.ops.system.events import CHANNEL
+from embodiflow.ops.system.events import CHANNEL, deliver_pending
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import supervised
-from embodiflow.params.checking import load_params
 
 Progress = Callable[[str], None]
 
@@ -37,48 +39,31 @@ def run(
     """
     workspace = workspace or Workspace.find()
     snapshots, registry = Snapshots(workspace), Registry(workspace)
+    send_pending(workspace)
+    deliver_pending(workspace)
     commit, work = snapshots.take(settings), []
     with snapshots.opened(commit, "plan") as clone:
-        graph, params = read_graph(clone), load_params(clone)
-        dags = _chosen(dags_of(graph), targets)
+        dags = chosen_dags(graph := read_graph(clone), targets)
         wanted = {a: s for a, s in graph.items() if any(a in stages for stages in dags.values())}
         current = current_entries(wanted, snapshots.store)
+        preflight.check(clone, [stage for a, stage in wanted.items() if a not in current])
         snapshots.show(clone, graph, current)
         for name, stages in dags.items():
-            models = [r for s in stages.values() if s.dag == name and (r := s.meta.registers)]
+            models = {
+                a: r.name for a, s in stages.items() if s.dag == name and (r := s.meta.registers)
+            }
             done = stages.keys() <= current.keys() and all(
-                Candidate.of(model, outputs(graph, current), params).is_registered(registry)
-                for model in models
+                Candidate.of(clone, graph, address, current).is_registered(registry)
+                for address in models
             )
-            work += [] if done else [name]
-            work += [
-                promotion_dag(m.name) for m in models if not done or gate.waiting(registry, m.name)
+            due = [
+                model for model in models.values() if not done or gate.challenger(registry, model)
             ]
+            work += [*([] if done else [name]), *map(promotion_dag, due)]
     if work:
         _run_dags(workspace, commit, work, progress)
     else:
         progress("Everything is up to date.")
-
-
-def _chosen(dags: dict[str, Graph], targets: Sequence[str]) -> dict[str, Graph]:
-    if unknown := [target for target in targets if target not in dags]:
-        raise EmbodiflowError(
-            f"there is nothing called {unknown[0]} to run; there are {', '.join(dags)}"
-        )
-    if targets:
-        return {name: stages for name, stages in dags.items() if name in targets}
-    usual = {
-        n: stages
-        for n, stages in dags.items()
-        if all(s.file == "dvc.yaml" for s in stages.values())
-    }
-    # A DAG that registers nothing, and is a part of another, needs no run of its own.
-    return {
-        name: stages
-        for name, stages in usual.items()
-        if any(stage.meta.registers for stage in stages.values())
-        or not any(stages.keys() < other.keys() for other in usual.values())
-    }
 
 
 def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: Progress) -> None:
@@ -90,7 +75,7 @@ def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: P
     log = workspace.home / "logs" / "airflow.log"
     log.parent.mkdir(exist_ok=True)
     reader, writer = os.pipe()
-    failures = []
+    failures: dict[str, bool] = {}  # Whether another try can mend each.
     with tempfile.TemporaryDirectory() as home, log.open("w") as output, open(reader) as events:
         shutil.copyfile(empty_database(), Path(home, "airflow.db"))
         env = airflow_env(Path(home), workspace.root / "dags") | {CHANNEL: str(writer)}
@@ -100,9 +85,15 @@ def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: P
         with supervised(command, pass_fds=[writer], **options) as process:
             os.close(writer)
             for kind, text in map(json.loads, events):
-                failures.append(text) if kind == "failure" else progress(text)
-            if process.wait() and not failures:
-                failures.append(f"Airflow failed. Its log: {log}")
+                if kind in ("failure", "interruption"):
+                    failures[text] = kind == "interruption"
+                else:
+                    progress(text)
+            if (status := process.wait()) and not failures:
+                failures[f"Airflow failed. Its log: {log}"] = status < 0
+    if any(failures.values()):
+        raise TransientError(
+            "\n".join([*failures, "Run the same command again to go on from there."])
+        )
     if failures:
-        advice = "Run the same command again to go on from there."
-        raise EmbodiflowError("\n".join([*dict.fromkeys(failures), advice]))
+        raise EmbodiflowError("\n".join(failures))

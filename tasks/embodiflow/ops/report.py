@@ -6,6 +6,7 @@ from pathlib import Path
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.lineage import lineage
 from embodiflow.ops.registry import models
+from embodiflow.ops.release.about import about
 from embodiflow.ops.release.versions import CHAMPION, Registry
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.reports import page
@@ -25,6 +26,7 @@ def report(path: Path = Path("build/report.html"), workspace: Workspace | None =
                 versions=list(map(asdict, own)),
                 history=list(map(asdict, registry.history(name))),
                 origin=lineage(reference, workspace),
+                card=about(registry, registry.resolve(reference)).card,
                 reports=registry.artifact(registry.resolve(reference), "reports"),
             )
         )

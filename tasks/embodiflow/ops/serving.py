@@ -1,26 +1,27 @@
 """HTTP inference with MLflow's `/invocations` protocol, following the champion as it moves."""
 
-import io
 import json
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from mlflow.entities.model_registry import ModelVersion
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from embodiflow.errors import EmbodiflowError
+from embodiflow.errors import BrokenModelError, EmbodiflowError, TransientError
+from embodiflow.hosting.client import Hosted
+from embodiflow.hosting.rows import conform
+from embodiflow.ops.release.files import package
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.services import HOST, listen
 from embodiflow.ops.system.events import explain
 from embodiflow.ops.system.paths import Workspace
-from embodiflow.stages.catalog import KINDS
+from embodiflow.tables import rows_of_csv
 
 MAX_BYTES, MAX_ROWS = 4 * 2**20, 10_000
 POLL_SECONDS = 1.0
@@ -29,29 +30,24 @@ FORMS = ("inputs", "instances", "dataframe_records", "dataframe_split")
 
 class Loaded(NamedTuple):
     version: int
-    model: Any
+    model: Hosted
 
 
 class Champion:
-    """The version in service. A new one is loaded beside it, and only then takes over.
-
-    torch keeps helper threads for each thread that calls it, and idle ones slow the busy ones. So
-    one thread does all the predicting, and one that loads ends afterwards.
-    """
+    """The version in service. A new one is loaded beside it, and only then takes over."""
 
     def __init__(self, name: str, workspace: Workspace) -> None:
         self.name, self._registry = name, Registry(workspace)
-        self._predictor = ThreadPoolExecutor(1)
-        self.loaded = Loaded(0, None)
-        self.refresh()
+        self.loaded = self._load(self._registry.resolve(name))
 
     def refresh(self) -> None:
-        version = self._registry.resolve(self.name)
-        if (number := int(version.version)) != self.loaded.version:
-            with ThreadPoolExecutor(1) as loader:
-                loading = loader.submit(KINDS[self.name].load, self._registry.model_folder(version))
-            self.loaded = Loaded(number, loading.result())
-            print(f"Serving {self.name}/{number}", file=sys.stderr)
+        if int((version := self._registry.resolve(self.name)).version) != self.loaded.version:
+            self.loaded = self._load(version)
+
+    def _load(self, version: ModelVersion) -> Loaded:
+        model = Hosted(package(self._registry.workspace, version)).loaded()
+        print(f"Serving {self.name}/{version.version}", file=sys.stderr)
+        return Loaded(int(version.version), model)
 
     def follow(self, stop: threading.Event) -> None:
         last = ""
@@ -66,40 +62,40 @@ class Champion:
                 last = problem
 
     def answer(self, body: bytes, content_type: str) -> dict[str, Any]:
-        kind = KINDS[self.name]
-        frame = _frame(body, content_type, kind.column)
         version, model = self.loaded
-        predictions = self._predictor.submit(kind.predict, model, frame).result()
+        rows = _rows(body, content_type, next(iter(model.inputs)))
+        predictions = model.predict(
+            [conform(row, model.contract["signature"], f"row {n}") for n, row in enumerate(rows, 1)]
+        )
         if isinstance(predictions, np.ndarray):
             predictions = predictions.tolist()
         return {"predictions": predictions, "name": self.name, "version": version}
 
 
-def _frame(body: bytes, content_type: str, column: str) -> pandas.DataFrame:
+def _rows(body: bytes, content_type: str, column: str) -> list[Any]:
     try:
         if content_type == "text/csv":
-            frame = pandas.read_csv(io.BytesIO(body), dtype=str, keep_default_na=False)
+            rows = [row for _, row in rows_of_csv(body.decode("utf-8-sig"), column)]
         else:
-            frame = _json_frame(json.loads(body), column)
+            rows = _json_rows(json.loads(body), column)
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise EmbodiflowError(f"cannot read the request: {error}") from None
-    if column not in frame or not all(isinstance(text, str) for text in frame[column]):
-        raise EmbodiflowError(f"each row needs text in `{column}`")
-    if not 0 < len(frame) <= MAX_ROWS:
-        raise EmbodiflowError(f"the request has {len(frame)} rows; it needs 1 to {MAX_ROWS}")
-    return frame[[column, *(name for name in frame if name != column)]]
+    if not 0 < len(rows) <= MAX_ROWS:
+        raise EmbodiflowError(f"the request has {len(rows)} rows; it needs 1 to {MAX_ROWS}")
+    return rows
 
 
-def _json_frame(request: Any, column: str) -> pandas.DataFrame:
+def _json_rows(request: Any, column: str) -> list[Any]:
     if not isinstance(request, dict) or len(forms := request.keys() & FORMS) != 1:
         raise ValueError(f"it has to be an object with one of {', '.join(FORMS)}")
     data = request[form := forms.pop()]
     if form == "dataframe_split":
-        return pandas.DataFrame(data["data"], columns=data.get("columns", [column]))
-    if isinstance(data, dict) and isinstance(data.get(column), list):
-        return pandas.DataFrame(data)
-    rows = data if isinstance(data, list) else [data]
-    return pandas.DataFrame([row if isinstance(row, dict) else {column: row} for row in rows])
+        columns, cells = data.get("columns", [column]), data["data"]
+    elif isinstance(data, dict) and isinstance(data.get(column), list):
+        columns, cells = list(data), zip(*data.values(), strict=True)
+    else:
+        return data if isinstance(data, list) else [data]
+    return [dict(zip(columns, row, strict=True)) for row in cells]
 
 
 def application(champion: Champion) -> FastAPI:
@@ -126,6 +122,8 @@ def application(champion: Champion) -> FastAPI:
                 return refuse(413, f"the request is over the limit of {MAX_BYTES >> 20} MB")
         try:
             return JSONResponse(await run_in_threadpool(champion.answer, bytes(body), content_type))
+        except (BrokenModelError, TransientError) as error:
+            return refuse(500, str(error))
         except EmbodiflowError as error:
             return refuse(400, str(error))
 
@@ -134,8 +132,6 @@ def application(champion: Champion) -> FastAPI:
 
 def serve(name: str, port: int = 5001, workspace: Workspace | None = None) -> None:
     """Answer on loopback until interrupted."""
-    if name not in KINDS:
-        raise EmbodiflowError(f"there is no model called {name}; there are {', '.join(KINDS)}")
     with listen(port, "--port") as server:
         champion, stop = Champion(name, workspace or Workspace.find()), threading.Event()
         threading.Thread(target=champion.follow, args=[stop], daemon=True).start()

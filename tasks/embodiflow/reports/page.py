@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from embodiflow.files import read_json, read_jsonl
 from embodiflow.reports import plots
-from embodiflow.reports.cards import ABOUT, label
+from embodiflow.reports.cards import label
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Section:
     versions: Sequence[Mapping[str, Any]]
     history: Sequence[Mapping[str, Any]]
     origin: Mapping[str, Any]
+    card: Any
     reports: Path  # A folder for each stage, as the stages wrote them.
 
     def pictures(self) -> list[tuple[str, str]]:
@@ -52,7 +53,7 @@ def render(title: str, sections: Sequence[Section]) -> str:
     loader = PackageLoader("embodiflow.reports", ".")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     templates.filters["label"] = label
-    return templates.get_template("page.html").render(title=title, sections=sections, about=ABOUT)
+    return templates.get_template("page.html").render(title=title, sections=sections)
 
 
 def _data_url(picture: bytes, kind: str) -> str:

@@ -1,5 +1,6 @@
 """Results as a person reads them in a terminal."""
 
+import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -7,14 +8,6 @@ from typing import Any
 from embodiflow.goals.schema import Answer
 
 Row = Mapping[str, Any]
-
-NEXT_STEPS = {
-    "goal-interpreter": 'interpret "wash dishes with dishwasher" '
-    "--objects character,dishwasher,plate,dish_soap",
-    "ulps-policy": "play MiniGrid-UnlockPickup-v0 --seeds 0:5 --gif episode.gif",
-    "instruction-encoder": 'embed "put the red block into the blue box"',
-    "instruction-follower": "play BabyAI-GoToLocal-v0 --seeds 0:5",
-}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -32,20 +25,13 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def versions(rows: Sequence[Row]) -> None:
     def cells(row: Row) -> tuple[object, ...]:
-        metrics, verdict = row["metrics"], row["verdict"]
+        metrics = row["metrics"]
         shown = [key for key in metrics if key.startswith("validation_") or key in row["headline"]]
-        status = ", ".join(row["aliases"]) + (
-            " (failed the gate)" if verdict and not verdict["passed"] else ""
-        )
-        return (
-            row["name"],
-            row["version"],
-            status,
-            "\n".join(f"{k} {metrics[k]:.4g}" for k in shown),
-        )
+        figures = "\n".join(f"{key} {metrics[key]:.4g}" for key in shown)
+        return row["name"], row["version"], ", ".join(row["aliases"]), row["status"], figures
 
     if rows:
-        table(("model", "version", "aliases", "metrics"), map(cells, rows))
+        table(("model", "version", "aliases", "status", "metrics"), map(cells, rows))
     else:
         print("No model is registered yet. Train them with: embodiflow run")
 
@@ -54,8 +40,8 @@ def outcome(rows: Sequence[Row]) -> None:
     """The end of a run."""
     if current := [row for row in rows if row["aliases"]]:
         versions(current)
-    champions = {row["name"] for row in rows if "champion" in row["aliases"]}
-    if steps := [f"  embodiflow {step}" for name, step in NEXT_STEPS.items() if name in champions]:
+    champions = (row for row in rows if "champion" in row["aliases"])
+    if steps := [f"  embodiflow {row['command']}" for row in champions if row["command"]]:
         print("\nTry next:", *steps, "  embodiflow report", sep="\n")
 
 
@@ -112,3 +98,12 @@ def timings(rows: Sequence[Row]) -> None:
         return row["name"], *rates, f"{row['ratio']:.1f}x", row["against"]
 
     table(("work", "embodiflow", "peer", "ratio", "the peer is"), map(cells, rows))
+
+
+def rules(found: Row) -> None:
+    table(("rule", "in force"), found.items())
+
+
+def predictions(rows: Sequence[Any]) -> None:
+    for row in rows:
+        print(row if isinstance(row, str) else json.dumps(row, ensure_ascii=False))

@@ -33,19 +33,14 @@ class Snapshots:
         with self._scratch("snapshot") as clone:
             start = self._from_branch if self.workspace.git_remote else self._from_workspace
             parent, graph, edited = start(clone)
-            if experiment := _apply(settings, clone):
+            if changed := _apply(settings, clone):
                 graph = _with_same_commands(graph, read_graph(clone))
                 edited += (str(path.relative_to(clone)) for path in params_files(clone))
             own = clone / "tasks" / "embodiflow"
             write_fingerprints(clone / fingerprint.FOLDER, own if own.is_dir() else PACKAGE)
             edited += declare_code(clone, graph)
             edited += (str(p.relative_to(clone)) for p in files_in(clone / fingerprint.FOLDER))
-            return self.history.commit(clone, _files(clone, edited), parent, SNAPSHOT, experiment)
-
-    def experiment(self, commit: str) -> list[str]:
-        """The settings that changed a value in a snapshot, or in the one behind a result."""
-        with self._peek(commit) as clone:
-            return list(Commit.read(clone).settings)
+            return self.history.commit(clone, _files(clone, edited), parent, SNAPSHOT, changed)
 
     @contextmanager
     def opened(self, commit: str, purpose: str) -> Iterator[Path]:
@@ -72,7 +67,7 @@ class Snapshots:
         with self.opened(commit, f"publish-{dag}") as clone:
             graph = read_graph(clone)
             self.show(clone, graph, entries)
-            if Commit.read(clone).settings:
+            if experiment(clone):
                 return False
             before = self._latest_entries(graph, dag)
             self.history.set_latest(clone, dag, self.record(clone, graph, entries, RESULTS + dag))
@@ -131,6 +126,11 @@ class Snapshots:
                 yield folder
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def experiment(clone: Path) -> list[str]:
+    """The settings that changed a value in an open snapshot, or in the one behind a result."""
+    return list(Commit.read(clone).settings)
 
 
 def _files(clone: Path, edited: Iterable[str]) -> Files:

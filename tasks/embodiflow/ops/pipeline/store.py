@@ -1,6 +1,5 @@
 """Versioned data: this machine's DVC cache, and the DVC remote behind it if there is one."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -18,6 +17,7 @@ from dvc_data.hashfile.tree import Tree
 
 from embodiflow.errors import EmbodiflowError, TransientError
 from embodiflow.files import read_json
+from embodiflow.hosting.checksum import md5
 from embodiflow.ops.pipeline.claims import Claims
 from embodiflow.ops.pipeline.graph import open_repo
 from embodiflow.ops.pipeline.history import History
@@ -33,11 +33,6 @@ class DamagedError(EmbodiflowError):
 
 class LostError(DamagedError, TransientError):
     """Nor is a bad copy in the way, so a run can rebuild it."""
-
-
-def md5(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
 
 
 def files_in(path: Path) -> list[Path]:

@@ -1,134 +1,161 @@
-"""The gate: a challenger and the champion, measured on the same current validation examples."""
+"""The gate: which version is due to be judged, against whom, and what the verdict was."""
 
 import json
-import subprocess
-import sys
 import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
+from mlflow.artifacts import get_artifact_repository
 from mlflow.entities.model_registry import ModelVersion
 
-from embodiflow.errors import EmbodiflowError
-from embodiflow.files import read_json
-from embodiflow.learning.measures import Measure, paired_interval
-from embodiflow.ops.pipeline.store import Store
-from embodiflow.ops.release.versions import CHALLENGER, Registry
-from embodiflow.ops.system.processes import python_env, supervised
+from embodiflow.evidence import Evidence, mean
+from embodiflow.files import read_json, write_json
+from embodiflow.learning.job import stable_hash
+from embodiflow.ops.release import files, measuring, rules
+from embodiflow.ops.release.about import terms
+from embodiflow.ops.release.decision import decide
+from embodiflow.ops.release.versions import AbsentError, Registry, State
+from embodiflow.params.gate import Rules
 
 
 @dataclass(frozen=True)
 class Verdict:
-    passed: bool
+    passed: bool  # By the measurements. A person may still have to approve it.
     reason: str
     metrics: dict[str, float]
     champion: int | None = None  # The version that it was compared with.
-    terms: str = ""
+    terms: str = ""  # Identifies the validation data and the rules.
+    waits: bool = False  # For a person.
+    declined: bool = False  # By a person, which no later run undoes.
+    best: int | None = None  # The highest scorer of those that were measured.
+    evidence: str = ""  # Where the per-example results are, among the version's files.
 
     @classmethod
     def of(cls, version: ModelVersion) -> "Verdict | None":
         return cls(**json.loads(version.tags["verdict"])) if "verdict" in version.tags else None
 
+    @property
+    def refused(self) -> bool:
+        return not self.passed and not self.waits
+
     def record(self, registry: Registry, version: ModelVersion) -> None:
-        value = json.dumps(asdict(self))
-        registry.client.set_model_version_tag(version.name, version.version, "verdict", value)
+        registry.tag(version, "verdict", json.dumps(asdict(self), ensure_ascii=False))
 
 
-@dataclass(frozen=True)
-class Assessment:
-    metric: str = ""
-    measure: Measure | None = None
-    broken: str = ""
-
-
-def waiting(registry: Registry, name: str) -> ModelVersion | None:
-    """The challenger, unless it has been turned down on its present terms."""
-    if name not in registry.names():
+def challenger(registry: Registry, name: str) -> ModelVersion | None:
+    """The version that the gate or a person still has to decide on."""
+    try:
+        state = registry.state(name)
+    except AbsentError:
         return None
-    history, _ = registry.state(name)
-    number = registry.aliases(name).get(CHALLENGER)
-    if number is None or any(event.version == number for event in history):
-        return None
-    version = registry.resolve(f"{name}/{number}")
-    if "terms" not in version.tags:  # Its registration is not finished.
-        return None
-    verdict = Verdict.of(version)
-    return (
-        None
-        if verdict and not verdict.passed and verdict.terms == terms(version)["id"]
-        else version
+    version = registry.find(name, state.challenger)
+    return version if version and may_challenge(registry, state, version) else None
+
+
+def may_challenge(registry: Registry, state: State, version: ModelVersion) -> bool:
+    if "terms" not in version.tags or state.bars(version):  # Without, it is still being registered.
+        return False
+    if "experiment" in version.tags and state.standing:
+        return False
+    if not (verdict := Verdict.of(version)) or not verdict.refused:
+        return True
+    return not verdict.declined and verdict.terms != _terms_id(registry, state, version)
+
+
+def is_judged(registry: Registry, state: State, version: ModelVersion) -> bool:
+    """Whether its verdict is on the present champion, validation data and rules."""
+    verdict, present = Verdict.of(version), (state.champion, _terms_id(registry, state, version))
+    return verdict is not None and (
+        verdict.declined or (verdict.champion, verdict.terms) == present
     )
 
 
-def terms(version: ModelVersion) -> dict[str, Any]:
-    """The thresholds and validation data of the last run that produced this version."""
-    if "terms" not in version.tags:
-        raise EmbodiflowError(
-            f"the registration of {version.name}/{version.version} was not finished: run again"
-        )
-    found: dict[str, Any] = json.loads(version.tags["terms"])
-    return found
-
-
-def judge(registry: Registry, version: ModelVersion, new: Assessment | None = None) -> Verdict:
-    """Compare the version, which `new` may have measured already, with the champion. Record it."""
-    rules, (_, champion) = terms(version), registry.state(version.name)
-    if (known := Verdict.of(version)) and (known.champion, known.terms) == (champion, rules["id"]):
+def judge(registry: Registry, state: State, version: ModelVersion) -> Verdict:
+    """Measure the version beside the champion and the best past one, and record the verdict."""
+    if (known := Verdict.of(version)) and is_judged(registry, state, version):
         return known
-    new, old = new or assess(registry, version, rules), None
-    if champion and new.measure:
-        old = assess(registry, registry.resolve(f"{version.name}/{champion}"), rules)
-        if old.broken:
-            raise EmbodiflowError(
-                f"{version.name}/{champion}, the champion, cannot be measured ({old.broken}). "
-                f"To replace it: embodiflow promote {version.name} {version.version} --force"
-            )
-    passed, reason = decide(new, old, rules)
-    metrics = {f"validation_{new.metric}": round(new.measure.value, 4)} if new.measure else {}
-    verdict = Verdict(passed, reason, metrics, champion, rules["id"])
+    applying, terms_id = _rules(registry, state, version), _terms_id(registry, state, version)
+    evidence = measuring.gather(registry, version, _rivals(registry, state))
+    outcome, reason = decide(evidence, applying, _refusals(registry, state, version))
+    score = {f"validation_{evidence.metric}": round(mean(evidence.held_out), 4)}
+    verdict = Verdict(
+        passed=outcome == "passed",
+        reason=reason[:1500],
+        metrics=score if evidence.held_out else {},
+        champion=state.champion,
+        terms=terms_id,
+        waits=outcome == "waiting" or (outcome == "passed" and applying.approval),
+        best=best_of(int(version.version), evidence),
+        evidence=_keep(registry, version, evidence, f"{terms_id}-{state.champion or 0}.json"),
+    )
     verdict.record(registry, version)
     return verdict
 
 
-def decide(new: Assessment, old: Assessment | None, rules: dict[str, Any]) -> tuple[bool, str]:
-    if not new.measure:
-        return False, f"it does not work: {new.broken[:1000]}"
-    score = f"validation {new.metric} {new.measure.value:.1f}"
-    if not new.measure.value >= rules["floor"]:
-        return False, f"{score} is under the floor of {rules['floor']:g}"
-    if not old or not old.measure:
-        return True, f"{score} clears the floor of {rules['floor']:g}"
-    low, high = paired_interval(new.measure, old.measure, rules["confidence"])
-    passed = low >= -rules["margin"]
-    return passed, (
-        f"{score} against the champion's {old.measure.value:.1f}: the {rules['confidence']:.0%} "
-        f"interval of the difference, {low:+.1f} to {high:+.1f}, "
-        f"{'is within' if passed else 'reaches below'} the margin of {rules['margin']:g}"
+def best_of(number: int, evidence: Evidence) -> int:
+    leads = [(-rival.held_out.gain, rival.version) for rival in evidence.rivals]
+    return max([(0.0, number), *leads])[1]
+
+
+def evidence_of(registry: Registry, version: ModelVersion) -> Evidence | None:
+    if not (verdict := Verdict.of(version)) or not verdict.evidence:
+        return None
+    return Evidence.from_json(read_json(registry.artifact(version, verdict.evidence)))
+
+
+def _rules(registry: Registry, state: State, version: ModelVersion) -> Rules:
+    return rules.in_force(registry, state) or rules.proposed_by(version)
+
+
+def _terms_id(registry: Registry, state: State, version: ModelVersion) -> str:
+    return f"{stable_hash(terms(version)['validation'], _rules(registry, state, version)):016x}"
+
+
+def _rivals(registry: Registry, state: State) -> list[tuple[int, str]]:
+    """A champion that a person chose against the measurements starts the line afresh."""
+    if not (line := state.standing):
+        return []
+    champion = registry.find(state.name, line[-1])
+    verdict, best = champion and Verdict.of(champion), None
+    if verdict and verdict.passed:
+        best = verdict.best or _best_on_record(registry, state)
+    others = best in line[:-1] and best != line[-1] and registry.find(state.name, best)
+    return [
+        (line[-1], "the champion"),
+        *([(best, "the best past champion")] if best and others else []),
+    ]
+
+
+def _best_on_record(registry: Registry, state: State) -> int | None:
+    """Verdicts in format 1 name no best version, so their own scores have to do."""
+    line = (
+        version
+        for version in registry.versions(state.name)
+        if int(version.version) in state.standing
+    )
+    verdicts = ((Verdict.of(version), int(version.version)) for version in line)
+    scores = [
+        (*verdict.metrics.values(), n) for verdict, n in verdicts if verdict and verdict.metrics
+    ]
+    return int(max(scores)[-1]) if scores else None
+
+
+def _refusals(registry: Registry, state: State, version: ModelVersion) -> int:
+    """How many other challengers the present champion has outscored."""
+    others = (v for v in registry.versions(state.name) if v.version != version.version)
+    verdicts = filter(
+        None, (Verdict.of(other) for other in others if "experiment" not in other.tags)
+    )
+    return sum(
+        verdict.refused and bool(verdict.metrics) and not verdict.declined
+        for verdict in verdicts
+        if state.champion and verdict.champion == state.champion
     )
 
 
-def assess(registry: Registry, version: ModelVersion, rules: dict[str, Any]) -> Assessment:
-    """Load the version as it is registered, in a process of its own, and score it."""
-    workspace = registry.workspace
-    with tempfile.TemporaryDirectory(dir=workspace.home) as name:
-        folder, [validation] = Path(name), rules["validation"]
-        Store(workspace).restore(rules["validation"], folder)
-        paths = {
-            "model": registry.model_folder(version),
-            "validation": validation,
-            "out": "out.json",
-        }
-        command = [sys.executable, "-m", "embodiflow.stages", "assess"]
-        command += [f"--{key}={path}" for key, path in paths.items()]
-        with supervised(command, cwd=folder, env=python_env(), stderr=subprocess.PIPE) as process:
-            complaints = process.communicate()[1].strip().splitlines()
-        if process.returncode:
-            cause = complaints[-1] if complaints else f"exit status {process.returncode}"
-            raise EmbodiflowError(f"could not measure {version.name}/{version.version}: {cause}")
-        found = read_json(folder / "out.json")
-    return (
-        Assessment(found["metric"], Measure(**found["measure"]))
-        if "measure" in found
-        else Assessment(**found)
-    )
+def _keep(registry: Registry, version: ModelVersion, evidence: Evidence, name: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        write_json(path := Path(folder, name), asdict(evidence), indent=None)
+        uri = files.location(registry.workspace, version, "gate")
+        get_artifact_repository(uri, registry.workspace.tracking_uri).log_artifact(str(path))
+    return f"gate/{name}"

@@ -1,8 +1,8 @@
-"""A saved model as an MLflow pyfunc: its signature and its requirements."""
+"""A trained model as an MLflow model: its files, its code, its signature and its requirements."""
 
 import shutil
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,42 +12,59 @@ from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, DataType, Schema, TensorSpec
 from mlflow.types.schema import AnyType, Array
 
-from embodiflow.learning.manifest import read_manifest
-from embodiflow.sources import PACKAGE
+from embodiflow.files import write_json
+from embodiflow.hosting.checksum import checksum
+from embodiflow.hosting.client import RECORD, Hosted
+from embodiflow.ops.release.code import Code
+
+FORMAT = 2
+_TYPES = {
+    "str": DataType.string,
+    "int": DataType.long,
+    "float": DataType.double,
+    "bool": DataType.boolean,
+}
 
 
-def signature(manifest: Mapping[str, Any]) -> ModelSignature:
-    text, number = DataType.string, DataType.double
-    optional = partial(ColSpec, text, required=False)
-    inputs: list[Any] = [ColSpec(text)]
-    outputs: list[Any] = [ColSpec(DataType.long, "action"), ColSpec(Array(number), "probabilities")]
-    match manifest["model"]:
-        case "goal-interpreter":
-            inputs = [ColSpec(text, "instruction"), optional("objects"), optional("title")]
-            outputs = [ColSpec(AnyType())]
-        case "instruction-encoder":
-            outputs = [TensorSpec(np.dtype("float32"), (-1, manifest["size"]))]
-        case "instruction-follower":
-            whole = Array(DataType.long)
-            inputs = [ColSpec(text, "mission"), ColSpec(Array(whole), "objects")]
-            inputs += [ColSpec(whole, "start"), ColSpec(whole, "pose")]
-    return ModelSignature(Schema(inputs), Schema(outputs))
+@contextmanager
+def packaged(model: Path, kind: str, code: Code, target: Path) -> Iterator[Hosted]:
+    """Make `target` an MLflow model from code, with no pickle. Meanwhile, its kind can be asked."""
+    draft = target.with_name("draft")
+    code.copy_to(draft / "code")
+    artifact = draft / "artifacts" / f"model{model.suffix if model.is_file() else ''}"
+    artifact.parent.mkdir()
+    model.rename(artifact)
+    path, sums = artifact.relative_to(draft).as_posix(), {"code": checksum(draft / "code", False)}
+    record = {"format": FORMAT, "kind": kind, "model": path, "digest": checksum(artifact), **sums}
+    write_json(draft / RECORD, record)
+    with closing(Hosted(draft)) as hosted:
+        yield hosted
+        pyfunc.save_model(
+            str(target),
+            python_model=str(Path(__file__).with_name("pyfunc_model.py")),
+            artifacts={"model": str(artifact)},
+            signature=_signature(**hosted.contract["signature"]),
+            pip_requirements=code.requirements(),
+        )
+    for part in ("code", RECORD):
+        shutil.move(draft / part, target)
 
 
-def save_pyfunc(model: Path, target: Path) -> None:
-    """A model from code, with embodiflow's own source inside and no pickle."""
-    manifest = read_manifest(model)
-    packages = manifest["trained_with"]["packages"]
-    pinned = [
-        f"{name}=={v.partition('+')[0]}" for name, v in packages.items() if name != "embodiflow"
+def _signature(
+    inputs: Mapping[str, str], outputs: Mapping[str, str], optional: list[str], vector: bool
+) -> ModelSignature:
+    """A single column has no name, so that a request can be a plain list."""
+    columns: list[Any] = [
+        ColSpec(_type(kind), name if len(inputs) > 1 else None, name not in optional)
+        for name, kind in inputs.items()
     ]
-    artifact = model.rename(target.with_name("model"))
-    pyfunc.save_model(
-        str(target),
-        python_model=str(PACKAGE / "ops/release/pyfunc_model.py"),
-        artifacts={"model": str(artifact)},
-        code_paths=[str(PACKAGE)],
-        signature=signature(manifest),
-        pip_requirements=pinned,
-    )
-    shutil.rmtree(target / "code" / "embodiflow" / "template")
+    answers: list[Any] = [ColSpec(_type(kind), name) for name, kind in outputs.items()]
+    if vector:
+        answers = [TensorSpec(np.dtype("float32"), (-1, -1))]
+    return ModelSignature(Schema(columns), Schema(answers or [ColSpec(AnyType())]))
+
+
+def _type(spelled: str) -> Any:
+    if spelled.startswith("list[") and not isinstance(inner := _type(spelled[5:-1]), AnyType):
+        return Array(inner)
+    return _TYPES.get(spelled) or AnyType()

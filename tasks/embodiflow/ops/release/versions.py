@@ -1,49 +1,58 @@
-"""The model registry: versions, aliases, and the history of each champion.
+"""The model registry: versions, their aliases, and the moves of each champion."""
 
-MLflow cannot compare and swap an alias, but a run's parameter can be written only once. Each model
-therefore has a ledger run, whose parameter n is its nth event. Writing that parameter is what
-makes a move happen, and the alias follows. Of two racing moves exactly one wins, with no lock
-that a killed process could leave behind.
-"""
-
-import getpass
-import json
-import os
 import re
-import uuid
-from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from mlflow import MlflowException
-from mlflow.artifacts import download_artifacts
 from mlflow.entities.model_registry import ModelVersion
-from mlflow.utils.file_utils import local_file_uri_to_path
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.ops.release.tracking import artifact_uri, connect, unless_exists
+from embodiflow.hosting.client import read_record
+from embodiflow.ops.release import files
+from embodiflow.ops.release.connection import connect, unless_exists
+from embodiflow.ops.release.ledger import GATE, Event, Ledger, standing
 from embodiflow.ops.system.paths import Workspace
+from embodiflow.reports import cards
 
 CHAMPION, CHALLENGER = "champion", "challenger"
+_ABSENT = ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE")
 
 
-class ConflictError(EmbodiflowError):
-    pass
-
-
-def current_user() -> str:
-    return os.environ.get("MLFLOW_TRACKING_USERNAME") or getpass.getuser()
+class AbsentError(EmbodiflowError):
+    """There is no such model, version or alias."""
 
 
 @dataclass(frozen=True)
-class Event:
-    action: Literal["promoted", "rolled back"]
-    version: int
-    previous: int | None
-    by: str
-    reason: str
-    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+class State:
+    """One model at one moment."""
+
+    name: str
+    ledger: Ledger
+    champion: int | None
+    challenger: int | None
+
+    @property
+    def standing(self) -> list[int]:
+        return standing(self.ledger.moves, self.champion)
+
+    def rolled_back(self, by_a_person: bool = False) -> set[str]:
+        """The digests of the weights that were taken out of service, and not put back."""
+        undone = (
+            event.previous
+            for event in self.ledger.moves
+            if event.action == "rolled back" and not (by_a_person and event.by == GATE)
+        )
+        digests = set(map(self.ledger.digest, undone)) - set(map(self.ledger.digest, self.standing))
+        return set(filter(None, digests))
+
+    def bars(self, version: ModelVersion) -> bool:
+        """Whether a person's decision, or a later promotion, would be undone by its challenge."""
+        weights = version.tags["digest"]
+        return int(version.version) in self.standing or weights in self.rolled_back(True)
 
 
 class Registry:
@@ -52,21 +61,15 @@ class Registry:
         self.client, self.experiment = connect(workspace)
 
     def names(self) -> list[str]:
-        return [
-            model.name for model in self.client.search_registered_models() if "ledger" in model.tags
-        ]
+        models = _every(self.client.search_registered_models)
+        return [model.name for model in models if "ledger" in model.tags]
 
     def versions(self, name: str) -> list[ModelVersion]:
         """Those that embodiflow registered, oldest first."""
         if not re.fullmatch(r"[\w.-]+", name):
             raise EmbodiflowError(f"{name!r} is not a model's name")
-        found: list[ModelVersion] = []
-        token = None
-        while page := self.client.search_model_versions(f"name = '{name}'", page_token=token):
-            found += (version for version in page if "digest" in version.tags)
-            if not (token := page.token):
-                break
-        return sorted(found, key=lambda version: int(version.version))
+        found = _every(self.client.search_model_versions, f"name = '{name}'")
+        return sorted((v for v in found if "digest" in v.tags), key=lambda v: int(v.version))
 
     def aliases(self, name: str) -> dict[str, int]:
         return {alias: int(number) for alias, number in self._model(name).aliases.items()}
@@ -80,78 +83,105 @@ class Registry:
         name, alias, number = match[1], match[2] or CHAMPION, match[3]
         try:
             if number:
-                return self.client.get_model_version(name, number)
-            return self.client.get_model_version_by_alias(name, alias)
+                version = self.client.get_model_version(name, number)
+            else:
+                version = self.client.get_model_version_by_alias(name, alias)
         except MlflowException as error:
-            if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
+            if error.error_code not in _ABSENT:
                 raise
-        self._model(name)  # It may be the name that is wrong.
-        missing = f"version {number}" if number else alias
-        raise EmbodiflowError(f"{name} has no {missing}. `embodiflow models` lists its versions.")
+            self._model(name)  # It may be the name that is wrong.
+            missing = f"version {number}" if number else alias
+            advice = "`embodiflow models` lists its versions, and `promote` or `rollback` picks one"
+            raise AbsentError(f"{name} has no {missing}. {advice}.") from None
+        if "digest" not in version.tags:
+            raise EmbodiflowError(
+                f"{name}/{version.version} was not registered by embodiflow, or has lost its tags. "
+                f"To go back to one that was: embodiflow rollback {name}"
+            )
+        return version
+
+    def find(self, name: str, number: int | None) -> ModelVersion | None:
+        """Nothing, if the version has been deleted or is not one of ours."""
+        with suppress(EmbodiflowError):
+            return self.resolve(f"{name}/{number}")
+        return None
+
+    def tag(self, version: ModelVersion, key: str, value: str) -> None:
+        self.client.set_model_version_tag(version.name, version.version, key, value)
 
     def artifact(self, version: ModelVersion, path: str) -> Path:
         """A file or folder of the version's run, downloaded once if it is not on this machine."""
-        source = artifact_uri(self.workspace, str(version.source))
-        uri = f"{source.removesuffix('/model')}/{path}"
-        if uri.startswith("file:"):
-            return Path(local_file_uri_to_path(uri))
-        target = self.workspace.home / "models" / str(version.run_id) / path
-        with self.workspace.lock(f"download-{version.run_id}"):
-            if not target.exists():
-                partial = str(target.with_name("partial"))
-                fetched = download_artifacts(
-                    uri, dst_path=partial, tracking_uri=self.client.tracking_uri
-                )
-                Path(fetched).rename(target)
-        return target
+        return files.fetch(self.workspace, version, path)
 
     def model_folder(self, version: ModelVersion) -> Path:
-        return self.artifact(version, "model/artifacts/model")
+        """What the training stage wrote, checked against its digest."""
+        folder = files.package(self.workspace, version)
+        return folder / str(read_record(folder)["model"])
 
     def create(self, name: str, description: str) -> None:
-        if name not in self.names():
-            note = f"Each move of the champion of {name} is a parameter here. Keep this run."
-            tags = {"mlflow.runName": f"history of {name}", "mlflow.note.content": note}
-            ledger = self.client.create_run(self.experiment, tags=tags).info.run_id
-            self.client.set_terminated(ledger)
+        """A model that someone has made in MLflow's own pages is taken over."""
+        with self.workspace.lock("registry"):
+            with suppress(AbsentError):
+                if "ledger" in self._model(name).tags:
+                    return
             with unless_exists():
-                self.client.create_registered_model(name, {"ledger": ledger}, description)
+                tags = {"ledger": self._new_ledger(name)}
+                self.client.create_registered_model(name, tags, description)
+            if "ledger" not in self._model(name).tags:
+                self.client.set_registered_model_tag(name, "ledger", tags["ledger"])
 
     def history(self, name: str) -> list[Event]:
         """Every move of the champion, oldest first."""
-        return self._ledger(name)[0]
+        return self._ledger(name).moves
 
-    def state(self, name: str) -> tuple[list[Event], int | None]:
-        """The history and the champion, after finishing a move that was interrupted."""
-        events, applied = self._ledger(name)
-        while applied < len(events):
-            applied, ledger = len(events), self._model(name).tags["ledger"]
-            self.client.set_registered_model_alias(name, CHAMPION, str(events[-1].version))
-            if self.aliases(name).get(CHALLENGER) == events[-1].version:
-                self.client.delete_registered_model_alias(name, CHALLENGER)
-            self.client.set_tag(ledger, "applied", applied)
-            events, _ = self._ledger(name)  # A later move may have set the alias before we did.
-        return events, self.aliases(name).get(CHAMPION)
+    def state(self, name: str) -> State:
+        """After finishing a move that was interrupted, and putting back a deleted alias."""
+        ledger = self._ledger(name)
+        if ledger.moves and (not ledger.is_applied or CHAMPION not in self.aliases(name)):
+            applied = 0
+            while applied < len(ledger.moves):  # A later move may set the alias before we do.
+                self._apply(name, ledger)
+                applied, ledger = len(ledger.moves), self._ledger(name)
+        for number in {n for e in ledger.moves for n in (e.version, e.previous) if n}:
+            if not ledger.digest(number) and (version := self.find(name, number)):
+                ledger.keep_digest(number, version.tags["digest"])
+        aliases = self.aliases(name)
+        return State(name, ledger, aliases.get(CHAMPION), aliases.get(CHALLENGER))
 
-    def move(self, name: str, after: list[Event], event: Event) -> None:
-        """Move the champion, unless the history has grown beyond `after`."""
-        record = json.dumps({**asdict(event), "id": uuid.uuid4().hex}, ensure_ascii=False)
-        try:
-            self.client.log_param(self._model(name).tags["ledger"], f"{len(after):06}", record)
-        except MlflowException:
-            if len(self.history(name)) == len(after):
-                raise
-            raise ConflictError(f"the champion of {name} was moved meanwhile; try again") from None
-        self.state(name)
+    def move(self, state: State, event: Event) -> None:
+        """Move the champion, unless it has moved since `state`."""
+        state.ledger.add_move(event)
+        self.state(state.name)
 
-    def _ledger(self, name: str) -> tuple[list[Event], int]:
-        run = self.client.get_run(self._model(name).tags["ledger"])
-        if run.info.lifecycle_stage == "deleted":  # By someone tidying up. It would take no moves.
-            self.client.restore_run(run.info.run_id)
-        data = run.data
-        records = (json.loads(record) for _, record in sorted(data.params.items()))
-        events = [Event(**{k: v for k, v in record.items() if k != "id"}) for record in records]
-        return events, int(data.tags.get("applied", 0))
+    def _apply(self, name: str, ledger: Ledger) -> None:
+        last = ledger.moves[-1]
+        if self.find(name, last.version):
+            self.client.set_registered_model_alias(name, CHAMPION, str(last.version))
+        if self.aliases(name).get(CHALLENGER) == last.version:
+            self.client.delete_registered_model_alias(name, CHALLENGER)
+        for number in (last.version, last.previous):
+            if version := self.find(name, number):
+                card = cards.with_history(version.description or "", number, ledger.moves)
+                self.client.update_model_version(name, version.version, card)
+        ledger.mark_applied()
+
+    def _ledger(self, name: str) -> Ledger:
+        if run_id := self._model(name).tags.get("ledger"):
+            try:
+                return Ledger(self.client, run_id)
+            except MlflowException as error:
+                if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                    raise
+        # `mlflow gc` has erased it. The aliases still say which version is in service.
+        self.client.set_registered_model_tag(name, "ledger", run_id := self._new_ledger(name))
+        return Ledger(self.client, run_id)
+
+    def _new_ledger(self, name: str) -> str:
+        note = f"The history of {name} is in the parameters here. Keep this run."
+        tags = {"mlflow.runName": f"history of {name}", "mlflow.note.content": note}
+        run_id: str = self.client.create_run(self.experiment, tags=tags).info.run_id
+        self.client.set_terminated(run_id)
+        return run_id
 
     def _model(self, name: str) -> Any:
         try:
@@ -160,5 +190,12 @@ class Registry:
             if error.error_code != "RESOURCE_DOES_NOT_EXIST":
                 raise
         known = self.names()
-        advice = f"There are: {', '.join(known)}" if known else "Train one: embodiflow run"
-        raise EmbodiflowError(f"no model called {name} is registered. {advice}")
+        advice = f"There are: {', '.join(known[:20])}" if known else "Train one: embodiflow run"
+        raise AbsentError(f"no model called {name} is registered. {advice}")
+
+
+def _every(search: Callable[..., Any], *arguments: str) -> Iterator[Any]:
+    """Every page of a listing. One may be empty and still have another after it."""
+    yield from (page := search(*arguments))
+    while page.token:
+        yield from (page := search(*arguments, page_token=page.token))

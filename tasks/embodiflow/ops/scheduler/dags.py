@@ -7,33 +7,41 @@ from typing import Any
 
 from airflow.providers.standard.operators.hitl import HITLOperator
 from airflow.providers.standard.operators.python import PythonOperator, ShortCircuitOperator
+from airflow.providers.standard.sensors.python import PythonSensor
 from airflow.sdk import DAG, Asset, AssetAny, AssetOrTimeSchedule, CronTriggerTimetable, Param
 
 from embodiflow.ops.pipeline.graph import CODE, Graph, dags_of, promotion_dag, read_graph
 from embodiflow.ops.scheduler import tasks
+from embodiflow.ops.scheduler.order import built_on
 from embodiflow.ops.system.events import CHANNEL
 from embodiflow.params.checking import Params, load_params
 
 GPU = "gpu"
 SET_HELP = "For this run only: KEY=VALUE on each line, such as ppo.clip=0.1"
 PROMOTION_RETRY = "17 * * * *"  # Picks up a challenger whose own event was lost.
+WATCH_SECONDS = 30
 
 
 def build_dags(root: Path) -> dict[str, DAG]:
     graph, params = read_graph(root), load_params(root)
-    dags = [_training_dag(root, name, stages, params) for name, stages in dags_of(graph).items()]
-    models = (stage.meta.registers.name for stage in graph.values() if stage.meta.registers)
-    dags += [_promotion_dag(root, name, params) for name in models]
+    dags = [
+        _training_dag(root, name, stages, graph, params) for name, stages in dags_of(graph).items()
+    ]
+    for stage in graph.values():
+        if registers := stage.meta.registers:
+            dags.append(_promotion_dag(root, registers.name, built_on(graph, stage), params))
     return {dag.dag_id: dag for dag in dags}
 
 
-def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
+def _training_dag(root: Path, name: str, stages: Graph, graph: Graph, params: Params) -> DAG:
     """Snapshot, stages, registrations, and last the results, which wake the DAGs that use them."""
     own = [stage for stage in stages.values() if stage.dag == name]
     usual = [stage for stage in own if stage.file == "dvc.yaml"]  # A study runs only on request.
     sources = sorted({stages[parent].dag for stage in usual for parent in stage.upstream} - {name})
     assets = [Asset(f"embodiflow/results/{source}") for source in sources]
-    models = " and ".join(r.name for stage in own if (r := stage.meta.registers))
+    names = [r.name for stage in own if (r := stage.meta.registers)]
+    assets += [_behind(r.name) for s in own if (r := s.meta.registers) and built_on(graph, s)]
+    models = " and ".join(names)
     purpose = f"Trains {models}" if models else f"Runs the {name} stages of {own[0].file}"
     with _dag(name, purpose, params, params.schedules.get(name), assets) as dag:
         dag.tags.add("retraining" if usual else "study")
@@ -75,29 +83,61 @@ def _training_dag(root: Path, name: str, stages: Graph, params: Params) -> DAG:
     return dag
 
 
-def _promotion_dag(root: Path, name: str, params: Params) -> DAG:
-    assets = [Asset(f"embodiflow/models/{name}")]
+def _promotion_dag(root: Path, name: str, sources: list[str], params: Params) -> DAG:
+    """A version waits for the models that it is built on, so their reviews start this DAG too."""
+    assets = [Asset(f"embodiflow/models/{name}"), *map(_reviewed, sources)]
     purpose = f"Makes a new version of {name} the champion, if it passes the gate"
     with _dag(promotion_dag(name), purpose, params, PROMOTION_RETRY, assets) as dag:
         dag.tags.add("promotion")
-        review = _task("gate", tasks.review, root, GPU, kind=ShortCircuitOperator, name=name)
-        if params.gate.approval and CHANNEL not in os.environ:
-            approval = HITLOperator(
-                task_id="approve",
-                subject=f"Make version {{{{ ti.xcom_pull('gate') }}}} of {name} the champion?",
-                body="It has passed the gate. The gate's log and `embodiflow models` say how.",
-                options=[tasks.APPROVE, "Reject"],
-            )
-            review >> approval
-            _task(
-                "promote",
-                tasks.settle,
-                root,
-                name=name,
-                number=review.output,
-                answer=approval.output,
-            )
+        gate = _task(
+            "gate", tasks.review, root, GPU, _reviewed(name), ShortCircuitOperator, name=name
+        )
+        if CHANNEL not in os.environ:  # `embodiflow run` has no page on which to ask.
+            _approval(root, name, gate)
+            if sources:
+                _task(
+                    "catch-up",
+                    tasks.catch_up,
+                    root,
+                    outlet=_behind(name),
+                    name=name,
+                    sources=sources,
+                )
     return dag
+
+
+def _approval(root: Path, name: str, gate: PythonOperator) -> None:
+    """A request that stays open, for as long as the registry has the same question to ask."""
+    asked = "ti.xcom_pull('gate')"
+    approval = HITLOperator(
+        task_id=tasks.ASK,
+        subject=f"Make version {{{{ {asked}.version }}}} of {name} the champion?",
+        body=f"{{{{ {asked}.text }}}}",
+        options=[tasks.APPROVE, "Reject"],
+        params={"reason": Param(None, "For the history.", type=["string", "null"], title="Why")},
+        execution_timeout=None,
+        on_failure_callback=None,
+    )
+    gate >> approval
+    about: dict[str, Any] = {"name": name, "request": gate.output}
+    _task("promote", tasks.settle, root, outlet=_reviewed(name), answer=approval.output, **about)
+    PythonSensor(
+        task_id="watch",
+        python_callable=tasks.watch,
+        op_kwargs={"root": str(root), **about},
+        doc_md=tasks.watch.__doc__,
+        mode="reschedule",
+        poke_interval=WATCH_SECONDS,
+        timeout=timedelta(days=36_500),
+    )
+
+
+def _reviewed(name: str) -> Asset:
+    return Asset(f"embodiflow/reviews/{name}")
+
+
+def _behind(name: str) -> Asset:
+    return Asset(f"embodiflow/behind/{name}")
 
 
 def _dag(dag_id: str, purpose: str, params: Params, cron: str | None, assets: list[Asset]) -> DAG:
