@@ -10,7 +10,7 @@ from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import train_core, train_sft
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
-from embodiflow.lm import logprobs
+from embodiflow.lm.fast import decoder
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -18,12 +18,12 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a G
 def test_training_with_cuda_graphs_equals_training_without(sft_config, examples, monkeypatch, fp32):
     def train():
         model, job = GoalInterpreter.create(sft_config, examples, seed=0), Job(quiet=True)
-        model.scorer.nodes_per_pass = 250
+        model.network.tokens_per_pass = 250
         train_sft(model, examples, sft_config, job)
-        return [point["loss"] for point in job.curves], len(model.scorer._graphs)
+        return [point["loss"] for point in job.curves], len(model.network._graphs)
 
     graphed, graphs = train()
-    monkeypatch.setattr(logprobs, "MAX_GRAPHS", 0)
+    monkeypatch.setattr(decoder, "MAX_GRAPHS", 0)
     plain, none = train()
     assert graphs > none == 0
     assert graphed == pytest.approx(plain, rel=1e-3)
@@ -36,7 +36,6 @@ def test_qwen_7b_trains_and_samples_within_a_24_gb_card(sft_config, examples):
     config = replace(sft_config, epochs=1, batch_size=48, learning_rate=1e-4, **large)
     with torch.device("cuda"):
         model = GoalInterpreter.create(config, examples, seed=0)
-    model.base = None
     torch.cuda.empty_cache()
     torch.cuda.reset_peak_memory_stats()
 

@@ -43,7 +43,9 @@ def test_training_lowers_the_loss_and_moves_exactly_the_top_layers_and_the_head(
     before = {name: weight.clone() for name, weight in encoder.named_parameters()}
     train_encoder(encoder, groups, CONFIG, job := Job(quiet=True))
     moved = {name for name, weight in encoder.named_parameters() if not weight.equal(before[name])}
-    assert moved == {name for name in before if name.startswith(("head.", "bert.encoder.layer.1."))}
+    assert moved == {
+        name for name in before if name.startswith(("head.", "body.model.encoder.layer.1."))
+    }
     assert job.curves[-2]["loss"] < 0.8 * job.curves[0]["loss"]
 
 
@@ -58,12 +60,24 @@ def test_a_vector_does_not_depend_on_its_batch_and_survives_saving(encoder, tmp_
     np.testing.assert_allclose(InstructionEncoder.load(tmp_path).embed(texts), together, atol=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"), [("go " * 600, "limit is 512"), (" ", "0 characters")]
-)
-def test_text_is_refused_rather_than_cut(encoder, text, message):
-    with pytest.raises(EmbodiflowError, match=message):
+@pytest.mark.parametrize("text", [" ", "a" * 10_001])
+def test_an_empty_or_endless_text_is_refused(encoder, text):
+    with pytest.raises(EmbodiflowError, match="it needs 1 to 10000"):
         encoder.embed([text])
+
+
+def test_a_text_over_the_context_is_the_mean_of_its_windows(encoder):
+    halves = ["open the box " * 100, "put the key " * 100]
+    assert [len(encoder.tokenizer.encode(half.strip())) for half in halves] == [302, 302]
+    whole, *parts = encoder.pooled(["".join(halves).strip(), *map(str.strip, halves)])
+    torch.testing.assert_close(whole, sum(parts) / 2, atol=1e-5, rtol=0)
+
+
+def test_the_longest_instruction_trains(examples, encoder):
+    longest = Example("".join(chr(0x4E00 + 7 * n) for n in range(2000)), family="long")
+    groups = training_groups([longest, *examples[:3]], replace(CONFIG, commands=4), seed=0)
+    train_encoder(encoder, groups, CONFIG, Job(quiet=True))
+    assert np.isfinite(encoder.embed([longest.instruction])).all()
 
 
 def test_the_contrastive_loss_by_hand():

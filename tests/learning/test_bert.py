@@ -4,9 +4,11 @@ import pytest
 import torch
 
 from embodiflow.learning import backbones
-from embodiflow.learning.bert import Dropout, encode, freeze, in_batches
+from embodiflow.learning.batches import in_batches
+from embodiflow.learning.bert import Dropout, encode
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.runtime import Runtime
+from embodiflow.learning.text_encoder import TextEncoder
 
 SEQUENCES = [[5, 6, 7, 8, 9, 10], [11, 12], [13, 14, 15, 16]]
 
@@ -38,7 +40,7 @@ def test_outputs_and_gradients_equal_the_library_s(bert, runtime):
 @pytest.mark.parametrize(("dtype", "error"), [(torch.float32, 1e-5), (torch.bfloat16, 0.08)])
 def test_freezing_changes_only_the_rounding(bert, runtime, dtype, error):
     before = first_states(bert, SEQUENCES, runtime).detach()
-    freeze(bert, Runtime(runtime.device, dtype))
+    TextEncoder(bert, Runtime(runtime.device, dtype)).freeze()
     torch.testing.assert_close(first_states(bert, SEQUENCES, runtime), before, atol=error, rtol=0)
 
 

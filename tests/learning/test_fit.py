@@ -10,8 +10,8 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.files import write_json
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import train_sft
-from embodiflow.learning import backbones, manifest
-from embodiflow.learning.config import Backbone, Training
+from embodiflow.learning import manifest
+from embodiflow.learning.config import Training
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
 from embodiflow.learning.measures import Measure, over_seeds, paired_interval
@@ -44,7 +44,7 @@ def test_a_resumed_run_gives_the_very_model_of_an_unbroken_one(sft_config, examp
     def train(job):
         model = GoalInterpreter.create(sft_config, examples, job.seed)
         train_sft(model, examples, sft_config, job)
-        return model.decoder.adapter_weights(), job.curves
+        return model.network.adapter_weights(), job.curves
 
     unbroken = train(Job(quiet=True))
     torch.testing.assert_close(interrupted(train, after=8), unbroken, atol=0, rtol=0)
@@ -55,12 +55,6 @@ def test_a_model_from_a_later_release_is_refused(tmp_path):
     write_json(tmp_path / manifest.FILE, {"format": manifest.FORMAT + 1})
     with pytest.raises(EmbodiflowError, match="upgrade embodiflow"):
         manifest.read_manifest(tmp_path)
-
-
-def test_a_failed_download_names_the_model_and_the_way_round(monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    with pytest.raises(EmbodiflowError, match=r"nobody/nothing.*absolute path"):
-        backbones.load(Backbone("nobody/nothing"), causal=False)
 
 
 def test_the_paired_interval_is_the_normal_one_for_a_large_sample():

@@ -10,10 +10,9 @@ from embodiflow.encoder.model import InstructionEncoder
 from embodiflow.learning.config import Backbone
 
 
-def embed(offline: bool, instructions: Sequence[str]) -> Iterator[Row]:
+def embed(backbone: Backbone, instructions: Sequence[str]) -> Iterator[Row]:
     from sentence_transformers import SentenceTransformer
 
-    backbone = Backbone("random:minilm" if offline else "sentence-transformers/all-MiniLM-L6-v2")
     config = EncoderConfig(1, 1, 1.0, backbone, 2, 128, 1.0, 0, 1, 0.0)
     texts = [f"{text} {number}" for number in range(4) for text in dict.fromkeys(instructions)]
     with tempfile.TemporaryDirectory() as folder:

@@ -22,7 +22,7 @@ from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
 from embodiflow.learning.runtime import Runtime
-from embodiflow.lm.logprobs import Question
+from embodiflow.lm.scoring import Question
 from embodiflow.sources import PACKAGE
 
 BATCH = 8
@@ -66,7 +66,7 @@ class Workload:
         """Trained for an epoch, so that its answers look like answers. That is also its warm-up."""
         with self.runtime.device:
             model = GoalInterpreter.create(self.config, self.examples, seed=0)
-        model.base, model.pooling = None, POOLING
+        model.pooling = POOLING
         train_sft(model, self.examples, self.config, Job(quiet=True))
         return model
 
@@ -89,7 +89,7 @@ class Workload:
         if not self.runtime.on_gpu and self.runtime.dtype == torch.bfloat16:
             base.set_attn_implementation("eager")  # There it is faster than the fused kernel.
         with tempfile.TemporaryDirectory() as folder:
-            self.model.decoder.save_adapter(Path(folder))
+            self.model.network.save_adapter(Path(folder), self.model.backbone)
             # Adapters in the model's precision are PEFT's fastest setting.
             options: dict[str, Any] = {"is_trainable": True, "autocast_adapter_dtype": False}
             return PeftModel.from_pretrained(base.to(self.runtime.device), folder, **options)
@@ -150,7 +150,7 @@ class Workload:
 
         questions, peer = [model.question(*pool) for pool in pools], peer.merge_and_unload().eval()
         with torch.inference_mode():
-            ours = rate(lambda: sum(map(len, model.scorer.scores(questions))))
+            ours = rate(lambda: sum(map(len, model.network.scores(questions))))
             theirs = rate(lambda: len([plain_scores(peer, question) for question in questions]))
         yield Row("core ranking", "pools/s", ours, theirs, against)
 

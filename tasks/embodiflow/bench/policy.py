@@ -32,6 +32,7 @@ def guidance(offline: bool) -> Iterator[Row]:
     config = GuidanceConfig("entropy", PASSES, dropout=0.1, bank=16)
     policy = UlpsPolicy.create(Prior.create(backbone, 0).frozen(), config, 128, ENV, seed=0)
     plain = Prior.create(backbone, 0)
+    bert = plain.body.model
 
     def guided(seeds: range) -> int:
         def act(episodes: list[Episode]) -> list[int]:
@@ -44,14 +45,12 @@ def guidance(offline: bool) -> Iterator[Row]:
     @torch.no_grad()
     def literal(steps: int, length: int | None) -> int:
         def act(episodes: list[Episode]) -> list[int]:
-            tokens = plain.tokenize(describe(episodes[0].scenes[-1]))
+            [tokens] = plain.tokenize(describe(episodes[0].scenes[-1]))
             ids = torch.tensor(
                 [list(islice(cycle(tokens), length or len(tokens)))], device=plain.runtime.device
             )
-            features = plain.bert.eval()(ids).last_hidden_state[:, 0]
-            passes = [
-                plain.head(plain.bert.train()(ids).last_hidden_state[:, 0]) for _ in range(PASSES)
-            ]
+            features = bert.eval()(ids).last_hidden_state[:, 0]
+            passes = [plain.head(bert.train()(ids).last_hidden_state[:, 0]) for _ in range(PASSES)]
             prior = torch.stack(passes).softmax(-1).mean(0).cpu()
             mixture(prior, policy.agent(features.cpu())[0], entropy(prior)).multinomial(1)
             return oracle_actor(episodes)

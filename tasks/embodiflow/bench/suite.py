@@ -5,28 +5,26 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from importlib.util import find_spec
 
-from embodiflow.bench import encoder, goals, policy
+from embodiflow.bench import bert, encoder, goals, policy
 from embodiflow.bench.timing import Row
 from embodiflow.errors import EmbodiflowError
+from embodiflow.learning.config import Backbone
 
-PEERS = {
-    "sft": ("trl", "peft"),
-    "pools": ("peft",),
-    "core": ("peft",),
-    "embed": ("sentence_transformers",),
-}
+PEERS = {"sft": ("trl",), "embed": ("sentence_transformers",)}
 
 
 def bench(names: Sequence[str] = (), offline: bool = False, backbone: str = "") -> list[Row]:
     """`offline` uses random weights of the real architectures, and generated examples."""
     language = goals.Workload(offline, backbone)
+    minilm = Backbone("random:minilm" if offline else "sentence-transformers/all-MiniLM-L6-v2")
     groups: dict[str, Callable[[], Iterator[Row]]] = {
         "sft": language.sft,
         "pools": language.pools,
         "core": language.core,
         "guidance": lambda: policy.guidance(offline),
         "oracle": policy.oracle,
-        "embed": lambda: encoder.embed(offline, [e.instruction for e in language.examples]),
+        "embed": lambda: encoder.embed(minilm, [e.instruction for e in language.examples]),
+        "bert": lambda: bert.passes(minilm, [e.instruction for e in language.examples]),
     }
     if unknown := [name for name in names if name not in groups]:
         raise EmbodiflowError(f"there is no benchmark {unknown[0]}; there are {', '.join(groups)}")

@@ -1,22 +1,24 @@
-"""BERT, mean pooling that ignores padding, Linear(256), GELU, Linear(size), LayerNorm."""
+"""A text encoder and its own pooling, then Linear(256), GELU, Linear(size) and LayerNorm."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from embodiflow.encoder.config import EncoderConfig
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning import backbones
-from embodiflow.learning.bert import check_bert, encode, freeze, in_batches
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.manifest import read_manifest, write_manifest
+from embodiflow.learning.pooling import Recipe, read_recipe
 from embodiflow.learning.runtime import Runtime, finite
+from embodiflow.learning.text_encoder import TextEncoder, Window
+from embodiflow.learning.weights import load_into
 
 NAME = "instruction-encoder"
 HIDDEN_SIZE = 256
@@ -24,16 +26,24 @@ MAX_CHARACTERS = 10_000
 
 
 class InstructionEncoder(nn.Module):
-    def __init__(self, bert: Any, tokenizer: Any, size: int, backbone: Backbone) -> None:
+    def __init__(
+        self, model: Any, tokenizer: Any, recipe: Recipe, size: int, backbone: Backbone
+    ) -> None:
         super().__init__()
-        self.bert, self.tokenizer, self.size, self.backbone = bert, tokenizer, size, backbone
+        self.tokenizer, self.recipe, self.size, self.backbone = tokenizer, recipe, size, backbone
+        self.runtime = Runtime.detect()
+        self.body = TextEncoder(model, self.runtime)
+        self.window, self._prompt = Window.of(tokenizer, model, recipe.max_tokens), recipe.prompt
+        if recipe.chat is not None:
+            self.window = self.window.as_chat(tokenizer, recipe.prompt, recipe.chat)
+            self._prompt = ""
         self.head: Any = nn.Sequential(
-            nn.Linear(bert.config.hidden_size, HIDDEN_SIZE),
+            nn.Linear(recipe.width(self.body.width), HIDDEN_SIZE),
             nn.GELU(),
             nn.Linear(HIDDEN_SIZE, size),
             nn.LayerNorm(size),
         )
-        self.runtime = Runtime.detect()
+        self.steps = recipe.layers().requires_grad_(False)
         self.to(self.runtime.device).eval()
 
     @classmethod
@@ -41,30 +51,43 @@ class InstructionEncoder(nn.Module):
         cls, config: EncoderConfig, corpus: Sequence[str], seed: int
     ) -> "InstructionEncoder":
         """The backbone with a fresh head. Only its top layers and the head can learn."""
-        backbone = backbones.pin(config.backbone)
-        bert, tokenizer = backbones.load(backbone, causal=False, corpus=corpus)
-        check_bert(bert, backbone.name)
-        layers = bert.requires_grad_(False).encoder.layer
-        if (frozen := len(layers) - config.trainable_layers) < 0:
-            raise EmbodiflowError(f"encoder.trainable_layers: {backbone.name} has {len(layers)}")
-        layers[frozen:].requires_grad_(True)
+        encoder = cls._pretrained(backbones.pin(config.backbone), config.size, corpus, seed)
+        depth = encoder.body.model.config.get_text_config().num_hidden_layers
+        if config.trainable_layers > depth:
+            raise EmbodiflowError(f"encoder.trainable_layers: {config.backbone.name} has {depth}")
+        encoder.body.train_only_top(config.trainable_layers)
+        return encoder
+
+    @classmethod
+    def _pretrained(
+        cls, backbone: Backbone, size: int, corpus: Iterable[str] = (), seed: int = 0
+    ) -> "InstructionEncoder":
+        model, tokenizer = backbones.load(backbone, causal=False, corpus=corpus)
+        recipe, steps = read_recipe(backbones.folder_of(backbone))
         torch.manual_seed(seed)
-        return cls(bert, tokenizer, config.size, backbone)
+        encoder = cls(model, tokenizer, recipe, size, backbone)
+        encoder.steps.load_state_dict(steps.state_dict())
+        return encoder
 
     @classmethod
     def load(cls, folder: Path) -> "InstructionEncoder":
         manifest = read_manifest(folder, NAME)
-        bert, tokenizer = backbones.load(Backbone(str(folder.absolute() / "bert")), causal=False)
-        encoder = cls(bert, tokenizer, manifest["size"], Backbone(**manifest["backbone"]))
-        encoder.head.load_state_dict(load_file(folder / "head.safetensors"))
-        freeze(encoder.bert, encoder.runtime)
+        model, tokenizer = backbones.load(Backbone(str(folder.absolute() / "bert")), causal=False)
+        recipe, backbone = Recipe(**manifest["recipe"]), Backbone(**manifest["backbone"])
+        encoder = cls(model, tokenizer, recipe, manifest["size"], backbone)
+        load_into(encoder._above_body(), folder / "head.safetensors")
+        encoder.body.freeze()
         return encoder.requires_grad_(False)
 
     def save(self, folder: Path) -> None:
-        self.bert.save_pretrained(folder / "bert")
+        self.body.model.save_pretrained(folder / "bert")
         self.tokenizer.save_pretrained(folder / "bert")
-        save_file(self.head.state_dict(), folder / "head.safetensors")
-        write_manifest(folder, NAME, backbone=asdict(self.backbone), size=self.size)
+        save_file(self._above_body(), folder / "head.safetensors")
+        backbone, recipe = asdict(self.backbone), asdict(self.recipe)
+        write_manifest(folder, NAME, backbone=backbone, size=self.size, recipe=recipe)
+
+    def _above_body(self) -> dict[str, Tensor]:
+        return self.head.state_dict() | self.steps.state_dict(prefix="steps.")
 
     @torch.no_grad()
     def start_from(self, pooled: Tensor) -> None:
@@ -84,13 +107,17 @@ class InstructionEncoder(nn.Module):
         second.weight[:kept, : 2 * kept] = torch.cat([torch.eye(kept), -torch.eye(kept)], 1)
 
     def pooled(self, texts: Sequence[str]) -> Tensor:
-        """The mean of BERT's last hidden states over each text's own tokens."""
-
-        def mean(tokens: Tensor, real: Tensor) -> Tensor:
-            shares = real / real.sum(1, keepdim=True)
-            return (encode(self.bert, tokens, real) * shares[..., None]).sum(1)
-
-        return in_batches(mean, self._tokenize(texts), self.runtime)
+        """The backbone's own vector for each text. A long text is read in several windows."""
+        for text in texts:
+            if not text.strip() or len(text) > MAX_CHARACTERS:
+                raise EmbodiflowError(
+                    f"a text has {len(text.strip())} characters; it needs 1 to {MAX_CHARACTERS}"
+                )
+        recipe, window = self.recipe, self.window
+        prompt, *sequences = self._tokenize([self._prompt + text for text in ("", *texts)])
+        windows = [window.split(tokens, len(prompt)) for tokens in sequences]
+        skip = len(window.start) + len(prompt) if prompt and not recipe.include_prompt else 0
+        return self.steps(self.body(windows, recipe.modes, skip=skip)).float()
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         return self.head(self.pooled(texts))
@@ -104,24 +131,16 @@ class InstructionEncoder(nn.Module):
         return finite(self(list(rows))).cpu().numpy()[order]
 
     def untrained_backbone(self) -> Callable[[Sequence[str]], np.ndarray]:
-        """The baseline: mean pooling of the backbone as it was before training."""
-        bert, _ = backbones.load(self.backbone, causal=False)
-        original = InstructionEncoder(bert, self.tokenizer, self.size, self.backbone)
-        original.head = nn.Sequential()
+        """The baseline: the backbone's own vectors, as they were before training."""
+        original = self._pretrained(self.backbone, self.size)
+        original.tokenizer, original.head = self.tokenizer, nn.Sequential()
         return original.embed
 
-    def _tokenize(self, texts: Sequence[str]) -> list[list[int]]:
-        limit = self.bert.config.max_position_embeddings
-        for text in texts:
-            if not text.strip() or len(text) > MAX_CHARACTERS:
-                raise EmbodiflowError(
-                    f"a text has {len(text.strip())} characters; it needs 1 to {MAX_CHARACTERS}"
-                )
-        options = {"return_attention_mask": False, "return_token_type_ids": False}
-        sequences = self.tokenizer(list(texts), split_special_tokens=True, **options)["input_ids"]
-        for text, tokens in zip(texts, sequences, strict=True):
-            if len(tokens) > limit:
-                raise EmbodiflowError(
-                    f"{text[:40]!r}… has {len(tokens)} tokens; the limit is {limit}"
-                )
-        return sequences
+    def _tokenize(self, texts: list[str]) -> list[list[int]]:
+        return self.tokenizer(
+            [text.lower() for text in texts] if self.recipe.lower_case else texts,
+            add_special_tokens=False,
+            split_special_tokens=True,
+            return_attention_mask=False,
+            return_token_type_ids=False,
+        )["input_ids"]

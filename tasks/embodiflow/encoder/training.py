@@ -35,7 +35,8 @@ def training_groups(examples: Sequence[Example], config: EncoderConfig, seed: in
     rng = random.Random(seed)
     wordings: defaultdict[str, list[str]] = defaultdict(list)
     for example in examples:
-        wordings[example.task] += [example.instruction] * 3 + [example.title] * bool(example.title)
+        titles = [example.title] if example.title.strip() else []
+        wordings[example.task] += [example.instruction] * 3 + titles
     groups = [
         [
             Text(_abridged(text, rng), e.task, False)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -38,6 +38,7 @@ from embodiflow.learning.job import Job, stable_hash
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.measures import Measure
 from embodiflow.learning.runtime import finite
+from embodiflow.learning.weights import load_into
 
 NAME = "instruction-follower"
 FEATURES, ACTIONS = 64, PICKUP + 1
@@ -113,7 +114,7 @@ class Follower:
     @classmethod
     def load(cls, folder: Path) -> "Follower":
         network = Network(**read_manifest(folder, NAME)["network"])
-        network.load_state_dict(load_file(folder / "network.safetensors"))
+        load_into(network.state_dict(), folder / "network.safetensors")
         return cls(InstructionEncoder.load(folder / "encoder"), network)
 
     def save(self, folder: Path, encoder: Path) -> None:

@@ -4,7 +4,6 @@ It differs from the library's in cost only: the dropout rate is an argument, mas
 draw, and the last layer can be computed for [CLS] alone.
 """
 
-from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,64 +11,36 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import BertModel
 
-from embodiflow.errors import EmbodiflowError
+from embodiflow.learning.architecture import departs_only_in
 from embodiflow.learning.frozen import Frozen
-from embodiflow.learning.runtime import Runtime
+
+# The settings that this pass follows at any value, and those that no pass of a BertModel reads.
+FOLLOWED = """
+    hidden_size intermediate_size num_hidden_layers num_attention_heads hidden_act layer_norm_eps
+    max_position_embeddings type_vocab_size hidden_dropout_prob attention_probs_dropout_prob
+    classifier_dropout directionality pooler_fc_size pooler_num_attention_heads pooler_num_fc_layers
+    pooler_size_per_head pooler_type position_embedding_type
+""".split()
 
 
-def check_bert(model: Any, name: str) -> None:
-    if not isinstance(model, BertModel):
-        kind = model.config.model_type
-        raise EmbodiflowError(f"{name} is a {kind} model; this backbone has to be a BERT")
+def matches(model: Any) -> bool:
+    """Whether `encode` computes what this model does."""
+    return (
+        model.config.model_type == "bert"
+        and getattr(model.config, "position_embedding_type", "absolute") == "absolute"
+        and departs_only_in(model.config, FOLLOWED)
+    )
 
 
-def freeze(bert: Any, runtime: Runtime) -> None:
-    """For inference only: in the runtime's precision, and with its matrices laid out once."""
-    for part in bert.to(runtime.dtype).requires_grad_(False).encoder.modules():
+def lay_out(bert: Any) -> None:
+    """For inference only: lay its matrices out once."""
+    for part in bert.encoder.modules():
         if isinstance(part, nn.Linear):
             part.forward = Frozen(part.weight, part.bias).product  # type: ignore[assignment]
     if bert.config.hidden_act == "gelu":
         for part in (layer.intermediate for layer in bert.encoder.layer):
             part.forward = partial(part.dense.forward, gelu=True)
-
-
-def in_batches(
-    forward: Callable[[Tensor, Tensor], Tensor],
-    sequences: Sequence[Sequence[int]],
-    runtime: Runtime,
-) -> Tensor:
-    """`forward(tokens, real)` on groups of similar length, with its rows back in order."""
-    # A CPU is fastest while a pass fits in its cache. A GPU is fastest with few passes.
-    groups = list(_by_length(sequences, *((65536, 16384) if runtime.on_gpu else (2048, 160))))
-    parts = [forward(*_padded([sequences[i] for i in group], runtime.device)) for group in groups]
-    order = torch.tensor([index for group in groups for index in group])
-    return torch.cat(parts).float()[order.argsort()]
-
-
-def _by_length(sequences: Sequence[Sequence[int]], most: int, padding: int) -> Iterator[list[int]]:
-    """Indices in groups of at most so many tokens, of which at most so many are padding."""
-    group: list[int] = []
-    real = 0
-    for index in sorted(range(len(sequences)), key=lambda i: len(sequences[i])):
-        length = len(sequences[index])
-        if group and ((len(group) + 1) * length > most or len(group) * length - real > padding):
-            yield group
-            group, real = [], 0
-        group.append(index)
-        real += length
-    if group:
-        yield group
-
-
-def _padded(sequences: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
-    """The tokens as a rectangle, and which of them are real."""
-    lengths = np.array([len(sequence) for sequence in sequences])
-    real = np.arange(lengths.max()) < lengths[:, None]
-    tokens = np.zeros(real.shape, np.int64)
-    tokens[real] = np.concatenate(sequences)
-    return torch.from_numpy(tokens).to(device), torch.from_numpy(real).to(device)
 
 
 def encode(

@@ -14,6 +14,7 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.learning import parallel
 from embodiflow.learning.config import Training
 from embodiflow.learning.job import Job, stable_hash
+from embodiflow.learning.weights import fill
 
 T = TypeVar("T")
 
@@ -57,7 +58,7 @@ def fit(
     total = config.epochs * per_epoch
     done, order = 0, []
     if saved := job.resume():
-        model.load_state_dict(saved["weights"], strict=False)
+        fill(weights, saved["weights"], "the checkpoint")
         optimizer.load_state_dict(saved["optimizer"])
         done, order = saved["step"], saved["order"]
 

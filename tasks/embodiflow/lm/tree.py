@@ -10,10 +10,10 @@ from operator import or_
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-import torch
-from torch import Tensor
 
 T = TypeVar("T")
+
+Tokens = tuple[int, ...]
 
 ROOT = -1
 
@@ -21,20 +21,21 @@ ROOT = -1
 class Blocks(NamedTuple):
     """Nodes in blocks of equal size. A block's attention covers only what its nodes can see."""
 
-    tokens: Tensor  # [nodes]
-    positions: Tensor  # [nodes]
-    keys: Tensor  # [blocks, keys]: the nodes that each block looks at
-    visible: Tensor  # [blocks, nodes in a block, keys]
+    tokens: np.ndarray  # [nodes]
+    positions: np.ndarray  # [nodes]
+    keys: np.ndarray  # [blocks, keys]: the nodes that each block looks at
+    visible: np.ndarray  # [blocks, nodes in a block, keys]
 
 
 class TokenTree:
     def __init__(self) -> None:
         self._nodes: dict[tuple[int, int], int] = {}
-        self._tokens: list[int] = []
+        self.tokens: list[int] = []
+        self.parents: list[int] = []
         self._visible: list[int] = []  # For each node, a bit set of itself and its ancestors.
 
     def __len__(self) -> int:
-        return len(self._tokens)
+        return len(self.tokens)
 
     def add(self, tokens: Iterable[int], parent: int = ROOT) -> list[int]:
         """Hang a sequence below `parent`, and return the node of each token."""
@@ -42,10 +43,19 @@ class TokenTree:
         for token in tokens:
             node = self._nodes.setdefault((parent, token), len(self))
             if node == len(self):
-                self._tokens.append(token)
+                self.tokens.append(token)
+                self.parents.append(parent)
                 self._visible.append(1 << node | (0 if parent == ROOT else self._visible[parent]))
             path.append(parent := node)
         return path
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the top of the tree down to this one."""
+        path = []
+        while node != ROOT:
+            path.append(node)
+            node = self.parents[node]
+        return path[::-1]
 
     def blocks(self, nodes: range, size: int, multiple: int) -> Blocks:
         """Those nodes, with the last one repeated to make up a `multiple` of nodes.
@@ -62,12 +72,9 @@ class TokenTree:
         for block, (group, columns) in enumerate(zip(groups, seen, strict=True)):
             keys[block, : len(columns)] = columns
             visible[block, :, : len(columns)] = self._bits(group)[:, columns]
-        return Blocks(
-            torch.from_numpy(np.array([self._tokens[node] for node in rows])),
-            torch.from_numpy(np.array([ancestors.bit_count() - 1 for ancestors in sets])),
-            torch.from_numpy(keys),
-            torch.from_numpy(visible),
-        )
+        tokens = np.array([self.tokens[node] for node in rows])
+        depths = np.array([ancestors.bit_count() - 1 for ancestors in sets])
+        return Blocks(tokens, depths, keys, visible)
 
     def _bits(self, sets: list[int]) -> np.ndarray:
         packed = b"".join(bits.to_bytes(len(self) // 8 + 1, "little") for bits in sets)
@@ -76,19 +83,26 @@ class TokenTree:
 
 
 def packs(
-    items: Iterable[T], sequences: Callable[[T], Iterable[Iterable[int]]], nodes: int
+    items: Iterable[T], sequences: Callable[[T], Iterable[Tokens]], size: int, as_tree: bool
 ) -> Iterator[list[T]]:
-    """Group consecutive items into trees of at most so many nodes. A larger item stands alone."""
+    """Consecutive items in groups of at most `size` tokens. A larger item stands alone.
+
+    A tree counts a shared token once. A padded batch counts the longest sequence for every row.
+    """
     pack: list[T] = []
-    tree = TokenTree()
-    for item in items:
+    tree, lengths = TokenTree(), list[int]()
+
+    def size_with(item: T) -> int:
         for sequence in sequences(item):
             tree.add(sequence)
-        if pack and len(tree) > nodes:
+            lengths.append(len(sequence))
+        return len(tree) if as_tree else len(lengths) * max(lengths, default=0)
+
+    for item in items:
+        if size_with(item) > size and pack:
             yield pack
-            pack, tree = [], TokenTree()
-            for sequence in sequences(item):
-                tree.add(sequence)
+            pack, tree, lengths = [], TokenTree(), []
+            size_with(item)
         pack.append(item)
     if pack:
         yield pack

@@ -1,92 +1,96 @@
-"""The action prior: BERT reads the state as text and predicts the oracle's next action."""
+"""The action prior: a text encoder reads the state and predicts the oracle's next action."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor, nn
-from transformers import BertModel
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import text as state_text
 from embodiflow.grid.trajectories import Labelled, Split
 from embodiflow.grid.world import ACTIONS
 from embodiflow.learning import backbones
-from embodiflow.learning.bert import check_bert, encode, freeze, in_batches
 from embodiflow.learning.choices import any_optimal_loss, optimal_mask
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.runtime import Runtime, finite
+from embodiflow.learning.text_encoder import TextEncoder, Window
+from embodiflow.learning.weights import load_into
 from embodiflow.policy.config import PriorConfig
 
 NAME = "action-prior"
-START, END = "[CLS]", "[SEP]"
 MISTAKES_SHARE = 0.7  # Of the draws after the first epoch.
 
 
 class Prior(nn.Module):
-    def __init__(self, bert: Any, words: dict[str, list[int]], backbone: Backbone) -> None:
+    def __init__(
+        self, body: TextEncoder, words: dict[str, list[int]], window: Window, backbone: Backbone
+    ) -> None:
         super().__init__()
-        self.bert, self.words, self.backbone = bert, words, backbone
-        self.head = nn.Linear(bert.config.hidden_size, len(ACTIONS))
-        self.runtime = Runtime.detect()
+        self.body, self.words, self.window, self.backbone = body, words, window, backbone
+        self.head = nn.Linear(body.width, len(ACTIONS))
+        # [CLS] sums up a text, but some models have none, and a causal one's sees nothing.
+        self.mode = "cls" if window.start and not body.is_causal else "mean"
+        self.runtime = body.runtime
         self.to(self.runtime.device).eval()
 
     @classmethod
     def create(cls, backbone: Backbone, seed: int) -> "Prior":
-        """The backbone, keeping only the embeddings that a state's text can use."""
         backbone = backbones.pin(backbone)
-        bert, tokenizer = backbones.load(backbone, causal=False, corpus=state_text.WORDS)
-        check_bert(bert, backbone.name)
-        pieces = {w: tokenizer.encode(w, add_special_tokens=False) for w in state_text.WORDS}
-        pieces[START], pieces[END] = ([token] for token in tokenizer.encode(""))
-        used = [tokenizer.pad_token_id, *sorted({t for word in pieces.values() for t in word})]
-        table = bert.embeddings.word_embeddings.weight[used].detach()
-        bert.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
-        bert.config.vocab_size, bert.pooler = len(used), None
+        model, tokenizer = backbones.load(backbone, causal=False, corpus=state_text.WORDS)
+        body, window = TextEncoder(model, Runtime.detect()), Window.of(tokenizer, model)
+        words = {w: tokenizer.encode(f" {w}", add_special_tokens=False) for w in state_text.WORDS}
+        if body.fast:
+            words, window = _drop_unused_embeddings(model, words, window)
+        else:  # Other models give meaning to particular ids, so their table stays as it is.
+            model.get_input_embeddings().requires_grad_(False)
         torch.manual_seed(seed)
-        return cls(bert, {w: [used.index(t) for t in ids] for w, ids in pieces.items()}, backbone)
+        return cls(body, words, window, backbone)
 
     @classmethod
     def load(cls, folder: Path) -> "Prior":
         """For inference, in the runtime's precision."""
         manifest = read_manifest(folder, NAME)
-        bert = BertModel.from_pretrained(folder / "bert", add_pooling_layer=False)
-        prior = cls(bert, manifest["words"], Backbone(**manifest["backbone"]))
-        prior.head.load_state_dict(load_file(folder / "head.safetensors"))
+        body = TextEncoder(backbones.load_model(folder / "bert", causal=False), Runtime.detect())
+        window, backbone = Window(**manifest["window"]), Backbone(**manifest["backbone"])
+        prior = cls(body, manifest["words"], window, backbone)
+        load_into(prior.head.state_dict(), folder / "head.safetensors")
         return prior.frozen()
 
     def frozen(self) -> "Prior":
-        freeze(self.bert, self.runtime)
+        self.body.freeze()
         return self.requires_grad_(False)
 
     def save(self, folder: Path) -> None:
-        self.bert.save_pretrained(folder / "bert")
+        self.body.model.save_pretrained(folder / "bert")
         save_file(self.head.state_dict(), folder / "head.safetensors")
-        backbone = asdict(self.backbone)
-        write_manifest(folder, NAME, backbone=backbone, prompt=state_text.FORMAT, words=self.words)
+        write_manifest(
+            folder,
+            NAME,
+            backbone=asdict(self.backbone),
+            prompt=state_text.FORMAT,
+            words=self.words,
+            window=self.window._asdict(),
+        )
 
-    def tokenize(self, text: str) -> list[int]:
+    def tokenize(self, text: str) -> list[list[int]]:
+        """The text's windows, of which there is one unless the backbone's context is very short."""
         try:
-            tokens = [t for word in (START, *text.split(), END) for t in self.words[word]]
+            return self.window.split([t for word in text.split() for t in self.words[word]])
         except KeyError as error:
             raise EmbodiflowError(f"{error} is not a word of a state's description") from None
-        if len(tokens) > (limit := self.bert.config.max_position_embeddings):
-            raise EmbodiflowError(f"the state takes {len(tokens)} tokens; the limit is {limit}")
-        return tokens
 
     def features(self, texts: Sequence[str], dropout: float = 0.0) -> Tensor:
-        """The [CLS] vector of each text. With dropout, a repeated text gets fresh masks."""
+        """A vector for each text. With dropout, a repeated text gets fresh masks."""
         tokenized = {text: self.tokenize(text) for text in set(texts)}
-        forward = partial(encode, self.bert, dropout=dropout, first_only=True)
-        return in_batches(forward, [tokenized[text] for text in texts], self.runtime)[:, 0]
+        return self.body([tokenized[text] for text in texts], [self.mode], dropout)
 
     @torch.no_grad()
     def probabilities(self, texts: Sequence[str], dropout: float = 0.0) -> Tensor:
@@ -97,6 +101,22 @@ class Prior(nn.Module):
         confidence, chosen = self.probabilities([state.text for state in states]).max(-1)
         right = [a in state.actions for a, state in zip(chosen.tolist(), states, strict=True)]
         return confidence.numpy(), np.array(right)
+
+
+def _drop_unused_embeddings(
+    bert: Any, words: dict[str, list[int]], window: Window
+) -> tuple[dict[str, list[int]], Window]:
+    """Keep the rows that a state's text can use, and renumber the tokens. Row 0 is for padding."""
+    used = sorted({*window.start, *window.end, *(t for word in words.values() for t in word)})
+    table = bert.get_input_embeddings().weight[[0, *used]].detach()
+    bert.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
+    bert.config.vocab_size, bert.config.pad_token_id = len(table), 0
+
+    def renumbered(tokens: Sequence[int]) -> list[int]:
+        return [used.index(token) + 1 for token in tokens]
+
+    window = Window(renumbered(window.start), renumbered(window.end), window.size)
+    return {word: renumbered(tokens) for word, tokens in words.items()}, window
 
 
 def train_prior(

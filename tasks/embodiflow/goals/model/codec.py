@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.model.grammar import END, SEPARATOR, Tokens
+from embodiflow.goals.model.grammar import END, SEPARATOR, Grammar
 from embodiflow.goals.schema import Atom, Example, Goal
+from embodiflow.lm.chat import Frame, Template, encode, shortened
+from embodiflow.lm.tree import Tokens
 
-MAX_PROMPT_TOKENS = 2048
+MAX_TOKENS = 2048  # Of a prompt, and of an answer. Training on more takes too much memory.
+ANSWER_ROOM = 256  # What a prompt leaves free of the context, or else a quarter of it.
+LEAST_ROOM = 16  # For a request.
 
 
 @dataclass(frozen=True)
@@ -54,26 +58,44 @@ def _spaced(word: str) -> str:
 
 
 class Codec:
-    """Examples and goals to tokens, and back."""
+    """Examples and goals to tokens, and back. Of its tokenizer it needs `encode` and `decode`."""
 
-    def __init__(self, tokenizer: Any, format: PromptFormat) -> None:
-        self.tokenizer, self.format = tokenizer, format
-        self.end: int = tokenizer.eos_token_id
+    def __init__(
+        self, tokenizer: Any, format: PromptFormat, frame: Frame, context: int | None
+    ) -> None:
+        self.tokenizer, self.format, self.frame, self.end = tokenizer, format, frame, frame.end
+        self.context = context or 2 * MAX_TOKENS
         self.spell = lru_cache(maxsize=65536)(self._spell)
-        chat = [{"role": "system", "content": format.system}, {"role": "user", "content": "\0"}]
-        frame = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
-        self._before, self._after = (
-            tuple(tokenizer.encode(part, add_special_tokens=False)) for part in frame.split("\0")
-        )
+        # A space that ends the frame is part of the request's first token.
+        before = frame.before.rstrip(" ")
+        self._space = frame.before.removeprefix(before)
+        self._before = tuple(tokenizer.encode(before, add_special_tokens=False))
+        self._after = encode(tokenizer, frame.after, control=True)
+        longest = min(MAX_TOKENS, self.context - min(ANSWER_ROOM, self.context // 4))
+        self.room = longest - len(self._before) - len(self._after)
+
+    @classmethod
+    def create(cls, tokenizer: Any, format: PromptFormat, context: int | None) -> "Codec":
+        """Render the chat template, without the system prompt if that leaves too little room."""
+        for tried in (format, replace(format, system="")):
+            codec = cls(tokenizer, tried, Template(tokenizer).frame(tried.system), context)
+            if codec.room >= LEAST_ROOM:
+                return codec
+        raise EmbodiflowError(f"the backbone reads {context} tokens, too few for a request")
 
     def prompt(self, example: Example) -> Tokens:
-        tokens = self._before + self._encode(self.format.request(example)) + self._after
-        if len(tokens) > MAX_PROMPT_TOKENS:
-            raise EmbodiflowError(
-                f"{example.instruction[:40]!r} and its objects make {len(tokens)} tokens; "
-                f"the limit is {MAX_PROMPT_TOKENS}"
-            )
-        return tokens
+        """A request that is too long loses its list of objects first, and then its middle."""
+        request = self._request(example)
+        if len(request) > self.room:
+            request = shortened(self._request(replace(example, objects=())), self.room)
+        return self._before + request + self._after
+
+    def cuts(self, example: Example) -> bool:
+        """Whether the model is shown only a part of the instruction."""
+        return len(self._request(replace(example, objects=()))) > self.room
+
+    def room_after(self, prompt: Tokens) -> int:
+        return min(MAX_TOKENS, self.context - len(prompt))
 
     def answer(self, goal: Goal) -> Tokens:
         return self.atoms(goal.as_answer())
@@ -81,16 +103,20 @@ class Codec:
     def atoms(self, atoms: Iterable[Atom]) -> Tokens:
         return tuple(token for word in (*answer_words(atoms), END) for token in self.spell(word))
 
-    def goal(self, tokens: Tokens) -> Goal:
-        text = self.tokenizer.decode(tokens, skip_special_tokens=True)
-        cut_off = tokens[-1] != self.end
-        return read_answer(text.rpartition(SEPARATOR)[0] if cut_off else text)
+    def goal(self, tokens: Tokens, grammar: Grammar | None = None) -> Goal:
+        if grammar:
+            return read_answer(SEPARATOR.join(map(" ".join, grammar.atoms(tokens))))
+        options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False}
+        if tokens[-1] == self.end:
+            return read_answer(self.tokenizer.decode(tokens[:-1], **options))
+        return read_answer(self.tokenizer.decode(tokens, **options).rpartition(SEPARATOR)[0])
+
+    def _request(self, example: Example) -> Tokens:
+        return encode(self.tokenizer, self._space + self.format.request(example))
 
     def _spell(self, word: str) -> Tokens:
-        return (self.end,) if word == END else self._encode(_spaced(word))
-
-    def _encode(self, text: str) -> Tokens:
-        # A user's "<|im_end|>" stays text.
-        return tuple(
-            self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
-        )
+        if word == END:
+            return (self.end,)
+        if not (tokens := encode(self.tokenizer, _spaced(word))):
+            raise EmbodiflowError(f"the backbone's tokenizer has no way to write {word!r}")
+        return tokens

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from embodiflow.goals.schema import Example
+from embodiflow.lm.tree import Tokens
 
-Tokens = tuple[int, ...]
 Words = tuple[str, ...]
 
 EXCLUSIVE = (
@@ -50,6 +50,8 @@ class Place(NamedTuple):
 class Grammar:
     """`action`, `object state` and `object relation object`, with no repeat or contradiction."""
 
+    start = Place()
+
     def __init__(
         self, vocabulary: Vocabulary, objects: Sequence[str], spell: Callable[[str], Tokens]
     ) -> None:
@@ -73,6 +75,14 @@ class Grammar:
                 moves[spelled[len(tokens)]] = Place(atoms, words, spelled[: len(tokens) + 1])
         self._moves[place] = moves
         return moves
+
+    def atoms(self, answer: Tokens) -> frozenset[Words]:
+        """The whole atoms of an answer, in the very words that a tokenizer may fail to decode."""
+        place = self.start
+        for token in answer:
+            place = self.moves(place)[token]
+        closed = place.tokens in (self.spell(SEPARATOR), self.spell(END))
+        return place.atoms | {place.words} if closed else place.atoms
 
     def _next_words(self, atoms: frozenset[Words], words: Words) -> list[str]:
         vocabulary, done = self.vocabulary, [SEPARATOR, END]

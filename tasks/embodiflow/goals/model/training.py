@@ -36,13 +36,13 @@ def train_sft(
 
     def losses(batch: list[Example], step: int) -> Iterator[Tensor]:
         shown = (view for example in batch for view in views(example, step))
-        for scores in model.scorer.scores(model.question(view, [view.goal]) for view in shown):
+        for scores in model.network.scores(model.question(view, [view.goal]) for view in shown):
             yield -torch.cat(scores).sum()
 
-    model.decoder.gradient_checkpointing = config.gradient_checkpointing
+    model.network.gradient_checkpointing = config.gradient_checkpointing
     # An empty reference is a gap in the data, and as a mean over one token it would weigh the most.
     examples = [example for example in examples if example.goal]
-    fit(model.decoder, examples, losses, config, job, shares=task_shares(examples, config))
+    fit(model.network, examples, losses, config, job, shares=task_shares(examples, config))
 
 
 def scouted_pools(
@@ -80,13 +80,13 @@ def train_core(
         shown = [view for pool in batch for view in views(*pool, step)]
         questions = [model.question(example, [example.goal, *pool]) for example, pool in shown]
         utilities = ([utility(c, e.goal, config.edge_weight) for c in pool] for e, pool in shown)
-        for part in model.scorer.scores(questions):
+        for part in model.network.scores(questions):
             yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
 
     pools = with_mistakes(model, pools, config, job)
-    model.decoder.gradient_checkpointing = config.gradient_checkpointing
+    model.network.gradient_checkpointing = config.gradient_checkpointing
     fit(
-        model.decoder, pools, losses, config, job, shares=task_shares([e for e, _ in pools], config)
+        model.network, pools, losses, config, job, shares=task_shares([e for e, _ in pools], config)
     )
 
 

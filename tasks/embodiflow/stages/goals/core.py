@@ -25,7 +25,7 @@ def _train(
         (Example.from_json(row["example"]), list(map(Goal.parse, row["candidates"])))
         for row in saved["pools"]
     ]
-    interpreter = GoalInterpreter.load(model, trainable=True)
+    interpreter = GoalInterpreter.load(model, trainable=True, sharded=config.sharded)
     interpreter.pooling = PoolConfig(**saved["config"])
     train_core(interpreter, pools, config, job, load_examples(commands))
     if parallel.is_main():

@@ -21,7 +21,7 @@ def train_dpo(
     pools = with_mistakes(model, pools, config, job)
     questions = [model.question(*pool) for pool in pools]
     with torch.no_grad():
-        start = [scores for part in model.scorer.scores(questions) for scores in part]
+        start = [scores for part in model.network.scores(questions) for scores in part]
 
     def loss(row: int, scores: Tensor) -> Tensor:
         (example, pool), answers = pools[row], questions[row].answers
@@ -33,9 +33,9 @@ def train_dpo(
 
     def losses(batch: list[int], step: int) -> Iterator[Tensor]:
         rows = iter(batch)
-        for part in model.scorer.scores(questions[row] for row in batch):
+        for part in model.network.scores(questions[row] for row in batch):
             yield torch.stack([loss(next(rows), scores) for scores in part]).sum()
 
-    model.decoder.gradient_checkpointing = config.gradient_checkpointing
+    model.network.gradient_checkpointing = config.gradient_checkpointing
     shares = task_shares([example for example, _ in pools], config)
-    fit(model.decoder, range(len(pools)), losses, config, job, shares=shares)
+    fit(model.network, range(len(pools)), losses, config, job, shares=shares)

@@ -7,23 +7,19 @@ import urllib.request
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from embodiflow.errors import DownloadError, EmbodiflowError
-from embodiflow.goals.config import GREEDY
 from embodiflow.goals.data.responses import parse_response
 from embodiflow.goals.model.grammar import Vocabulary
 from embodiflow.goals.schema import Example, Goal
-from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
-from embodiflow.learning.runtime import Runtime
-from embodiflow.lm.decoder import Decoder
-from embodiflow.lm.reader import PROMPT_NODES, Reader
-from embodiflow.lm.sampling import Request, sample_pools
-from embodiflow.lm.tree import packs
+from embodiflow.learning.templates import Messages
+from embodiflow.lm.chat import Template, shortened
+from embodiflow.lm.loading import load_language_model
+from embodiflow.lm.sampling import Request, Sampling, sample_pools
 from embodiflow.studies.goals.config import Endpoint
 
-Messages = list[dict[str, str]]
 Chat = Callable[[Sequence[Messages], int], list[str]]  # Conversations and a token limit.
 
 ANSWER_TOKENS, REASONING_TOKENS = 64, 128
@@ -96,20 +92,22 @@ def _request(example: Example, ending: str) -> str:
 
 
 def local_chat(backbone: Backbone) -> Chat:
-    runtime = Runtime.detect()
-    model, tokenizer = backbones.load(backbone, causal=True, dtype=runtime.dtype)
-    decoder = Decoder(model, runtime)
+    network, tokenizer = load_language_model(backbone)
+    template = Template(tokenizer)
+
+    def request(talk: Messages, limit: int) -> Request:
+        prompt = tuple(tokenizer.encode(template.render(talk), add_special_tokens=False))
+        if network.context:
+            limit = min(limit, network.context // 2)
+            prompt = shortened(prompt, network.context - limit)
+        return Request(prompt, limit)
 
     def chat(talks: Sequence[Messages], limit: int) -> list[str]:
-        options = {"add_generation_prompt": True, "return_dict": False}
-        requests = (
-            Request(tuple(tokenizer.apply_chat_template(talk, **options))) for talk in talks
-        )
-        greedy = replace(GREEDY, max_new_tokens=limit, constrained=False)
+        requests = (request(talk, limit) for talk in talks)
         return [
             tokenizer.decode(reply, skip_special_tokens=True)
-            for pack in packs(requests, lambda request: [request.prompt], PROMPT_NODES)
-            for [reply] in sample_pools(Reader(decoder), pack, tokenizer.eos_token_id, greedy, 0)
+            for grown in sample_pools(network, requests, Sampling(template.end()))
+            for [reply] in grown.pools
         ]
 
     return chat

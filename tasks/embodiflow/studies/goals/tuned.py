@@ -7,15 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import torch
-
 from embodiflow.goals.config import CoreConfig, PoolConfig, SftConfig
 from embodiflow.goals.metrics import best_candidate
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import Pool, scouted_pools, train_core, train_sft
 from embodiflow.goals.schema import Example, Goal
 from embodiflow.learning.job import Job
-from embodiflow.lm.logprobs import Question
+from embodiflow.lm.scoring import Question, score
 from embodiflow.studies.goals.dpo import train_dpo
 
 Answers = dict[str, list[Goal]]  # By method, a goal for each test example.
@@ -92,15 +90,15 @@ class Fold:
         return answers | {"interpreter, no grammar": model.interpret(self.test)}
 
 
-@torch.inference_mode()
 def _ranked_in_any_order(
     model: GoalInterpreter, examples: Sequence[Example], pools: Sequence[list[Goal]]
 ) -> list[Goal]:
     """With no canonical form: each candidate is scored in whatever order its atoms come."""
     rng, codec = random.Random(0), model.codec
-    questions = (
-        Question(codec.prompt(example), [codec.atoms(rng.sample(g, len(g))) for g in pool])
-        for example, pool in zip(examples, pools, strict=True)
-    )
-    scores = (vector for part in model.scorer.scores(questions) for vector in part)
-    return [pool[int(vector.argmax())] for pool, vector in zip(pools, scores, strict=True)]
+
+    def question(example: Example, pool: list[Goal]) -> Question:
+        room = codec.room_after(prompt := codec.prompt(example))
+        return Question(prompt, [codec.atoms(rng.sample(g, len(g)))[:room] for g in pool])
+
+    scores = score(model.network, map(question, examples, pools))
+    return [pool[each.index(max(each))] for pool, each in zip(pools, scores, strict=True)]

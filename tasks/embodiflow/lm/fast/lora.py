@@ -27,10 +27,8 @@ class Projection(nn.Module):
         self.adapted = False
 
     def attach(self, rank: int, alpha: float) -> None:
-        """Add adapters that start as no change."""
         (outputs, inputs), device = self.base.weight.shape, self.base.weight.device
-        a = torch.empty(len(self.sizes) * rank, inputs, device="cpu").uniform_(-1, 1) * inputs**-0.5
-        self.lora_A = nn.Parameter(a.to(device))
+        self.lora_A = nn.Parameter(torch.zeros(len(self.sizes) * rank, inputs, device=device))
         self.lora_B = nn.Parameter(torch.zeros(outputs, rank, device=device))
         # Spreads B into a block-diagonal matrix, so that each part reads its own rows of A.
         ones = (torch.ones(size, 1, device=device) for size in self.sizes.values())

@@ -1,0 +1,1 @@
+"""Our own pass for Llama and Qwen2, which reads a whole token tree at once."""
