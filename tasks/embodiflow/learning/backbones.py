@@ -146,7 +146,7 @@ def _load_tokenizer(folder: Path, model: Any) -> Any:
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         probe = tokenizer.encode(PROBE)
     # With no vocabulary to read, transformers makes up a tokenizer of special tokens alone.
-    if not tokenizer.decode(probe, skip_special_tokens=True).strip():
+    if not "".join(tokenizer.decode(probe, skip_special_tokens=True)).strip():
         raise EmbodiflowError(
             f"the tokenizer in {folder} is missing or knows no words: "
             "save the model's own there with tokenizer.save_pretrained"
