@@ -63,7 +63,8 @@ def test_thirty_examples_of_a_new_task_make_a_champion_that_handles_it(trained, 
     assert inference.interpret(request, workspace=trained)[0].goal != wanted
 
     assert len(add_examples(path, trained)) == 30
-    cli(trained.root, "run", "goals", "--set", "sft.epochs=12", "--set", "sft.balance=0")
+    edit_params(trained.root / "params.yaml", {"sft": {"epochs": 12, "balance": 0}})
+    cli(trained.root, "run", "goals")
     assert inference.interpret(request, workspace=trained)[0].goal == wanted
 
 

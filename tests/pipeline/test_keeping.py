@@ -4,6 +4,7 @@ import shutil
 import time
 
 import pytest
+import requests
 
 import tiny
 from embodiflow.errors import EmbodiflowError
@@ -15,7 +16,7 @@ from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.pipeline.store import Store
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.system.paths import Workspace
-from support import command
+from support import command, free_port
 from tiny import commit, user_git, write
 
 
@@ -145,6 +146,46 @@ def test_shared_storage_keeps_what_others_use_until_they_give_it_up(mine, theirs
     Registry(theirs).client.delete_model_version("model", "1")
     assert cleaned(theirs) == (others,) * 2
     assert cleaned(mine) == (others - {"twin"},) * 2
+
+
+def test_a_copy_cleans_its_own_cache_but_not_what_the_original_uploaded(mine, tmp_path):
+    produce(mine, "abandoned")
+    copy = Workspace(shutil.copytree(mine.root, tmp_path / "copy", symlinks=True))
+    assert cleaned(copy) == (set(), {"abandoned"})
+
+
+@pytest.mark.cluster
+def test_workers_clean_their_own_data_in_s3(mine, theirs, tmp_path, monkeypatch):
+    from moto.server import ThreadedMotoServer
+
+    (server := ThreadedMotoServer("127.0.0.1", port := free_port())).start()
+    try:
+        url = f"http://127.0.0.1:{port}"
+        requests.put(f"{url}/bucket").raise_for_status()
+        remote = (
+            f"url = s3://bucket/x\nendpointurl = {url}\naccess_key_id = a\nsecret_access_key = b"
+        )
+        for workspace in (mine, theirs):
+            write(workspace.root, {".dvc/config.local": f"['remote \"storage\"']\n{remote}\n"})
+        kept = [produce(theirs, "theirs")]
+        user_git(tmp_path, "clone", "--bare", mine.root, "origin.git")
+        monkeypatch.setenv("EMBODIFLOW_GIT_REMOTE", str(tmp_path / "origin.git"))
+        kept.append(register(mine, "version")[0])
+        abandoned = produce(mine, "abandoned")
+        assert clean(delete=True, remote=True, days=0, workspace=mine).files == 4
+        assert Store(mine).remote.lacks([*kept, abandoned]) == {abandoned}
+    finally:
+        server.stop()
+
+
+def test_a_corrupt_file_in_the_remote_is_named(mine, tmp_path):
+    digest, store = produce(mine, "weights"), Store(mine)
+    [file] = store.listing(digest).values()
+    store.path(file).unlink()
+    (copy := tmp_path / "storage/files/md5" / file[:2] / file[2:]).unlink()
+    copy.write_text("garbage")
+    with pytest.raises(EmbodiflowError, match=f"{file} is corrupt in the DVC remote"):
+        store.restore({"out": digest}, tmp_path / "new")
 
 
 @pytest.mark.parametrize("unseen", ["snapshot", "listing", "claim"])

@@ -9,7 +9,7 @@ from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.pipeline import needs
-from embodiflow.ops.pipeline.locks import locked_outputs, remembered_outputs
+from embodiflow.ops.pipeline.locks import locked_outputs
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.pipeline.store import LostError, files_in
 from embodiflow.ops.pipeline.sweep import Sweep
@@ -67,8 +67,7 @@ def _sweeps(
         store.cache.resolve().is_relative_to(folder.resolve())
         for folder in (workspace.root, workspace.home)
     )
-    own = remembered_outputs(store.cache) if private else set()
-    sweeps = {"the cache": Sweep(store.local, store.owner, needed, cutoff, own)}
+    sweeps = {"the cache": Sweep(store.local, store.owner, needed, cutoff, private)}
     if remote and store.remote and store.remote.can_list:
         with store.remote.reached():
             sweeps["the remote"] = Sweep(store.remote.objects, store.owner, needed, cutoff)

@@ -15,13 +15,14 @@ from embodiflow.ops.system.git import git, git_list
 
 _DVC_FILE = (".dvc", "dvc.lock")
 _HASH = re.compile(r"\b[0-9a-f]{32}\b(?:\.dir)?")
+_OWN_REFS = (f"--exclude={REFS}/*", "--all")
 _PASSING = (SNAPSHOT, RESULTS, "Uncommitted edits")  # Commits that no version points to.
 
 
 def in_own_work(repository: Path) -> set[str]:
     """Every branch, tag and stash with its history, and each worktree's index and files."""
     stashes = git(repository, "rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")
-    everything = (f"--exclude={REFS}/*", "--all", "--indexed-objects", "--stdin")
+    everything = (*_OWN_REFS, "--indexed-objects", "--stdin")
     found = _in_objects(repository, everything, stashes.split())
     listed = git(repository, "worktree", "list", "--porcelain")
     for worktree in {repository, *map(Path, re.findall(r"(?m)^worktree (.*)", listed))}:
@@ -49,7 +50,8 @@ def registration_commits(repository: Path) -> set[str]:
     """The commits that were made for a version, in whichever registry."""
     listed = git(repository, "for-each-ref", "--format=%(objectname) %(subject)", COMMITS)
     pairs = (line.partition(" ") for line in listed.splitlines())
-    return {commit for commit, _, subject in pairs if not subject.startswith(_PASSING)}
+    made = {commit for commit, _, subject in pairs if not subject.startswith(_PASSING)}
+    return made - set(git(repository, "rev-list", *_OWN_REFS).split())
 
 
 def _in_objects(repository: Path, options: Iterable[str], tips: list[str]) -> set[str]:

@@ -28,9 +28,12 @@ class Remote:
     def can_list(self) -> bool:
         return self.objects.fs.protocol not in ("http", "https")
 
-    def lacks(self, digests: Iterable[str]) -> set[str]:
+    def lacks(self, digests: Iterable[str], replacing: bool = False) -> set[str]:
+        """DVC deletes the corrupt files that it meets in a folder: right only when `replacing`."""
         wanted = set(digests)
         with self.reached():
+            if self.objects.fs.protocol == "local" and not replacing:
+                return {digest for digest in wanted if not self.objects.exists(digest)}
             return wanted - set(self.objects.oids_exist(wanted))
 
     def check(self) -> None:

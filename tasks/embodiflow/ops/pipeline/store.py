@@ -141,7 +141,7 @@ class Store:
         made = (each for each, path in cached.items() if path.stat().st_mtime >= made_since)
         Claims(self.local, self.owner).add(objects, made)
         if remote := self.remote:
-            self._obtain(new := remote.lacks(objects))
+            self._obtain(new := remote.lacks(objects, replacing=True))
             if remote.can_list:
                 with remote.reached():
                     Claims(remote.objects, self.owner).add(objects, new)
