@@ -90,6 +90,8 @@ def _needed(snapshots: Snapshots, found: Unneeded) -> set[str]:
             )
         digests = needs.in_commits(repository, [*unknown, *needs.latest_commits(repository)])
         digests |= needs.in_own_work(repository)
+    # A version can be judged again, on the data of a later run.
+    digests |= needs.in_text(" ".join(v.tags.get("terms", "") for v in versions))
     for digest in digests - needed:
         needed.add(digest)
         with suppress(LostError):  # As is usual for a folder that is a stage's input and in git.

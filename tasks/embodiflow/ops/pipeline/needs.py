@@ -14,9 +14,12 @@ from embodiflow.ops.pipeline.snapshots import RESULTS, SNAPSHOT
 from embodiflow.ops.system.git import git, git_list
 
 _DVC_FILE = (".dvc", "dvc.lock")
-_HASH = re.compile(r"\b[0-9a-f]{32}\b(?:\.dir)?")
 _OWN_REFS = (f"--exclude={REFS}/*", "--all")
 _PASSING = (SNAPSHOT, RESULTS, "Uncommitted edits")  # Commits that no version points to.
+
+
+def in_text(text: str) -> set[str]:
+    return set(re.findall(r"\b[0-9a-f]{32}\b(?:\.dir)?", text))
 
 
 def in_own_work(repository: Path) -> set[str]:
@@ -30,7 +33,7 @@ def in_own_work(repository: Path) -> set[str]:
             patterns = (f"*{ending}" for ending in _DVC_FILE)
             for name in git_list(worktree, "ls-files", "--cached", "--others", "--", *patterns):
                 if (path := worktree / name).is_file():
-                    found.update(_HASH.findall(os.fsdecode(path.read_bytes())))
+                    found |= in_text(os.fsdecode(path.read_bytes()))
     return found
 
 
@@ -60,7 +63,7 @@ def _in_objects(repository: Path, options: Iterable[str], tips: list[str]) -> se
     text = git(repository, "cat-file", "--batch", stdin=_lines(blobs))
     if missing := re.search(r"(?m)^([0-9a-f]{40,64}) missing$", text):
         raise EmbodiflowError(f"git cannot read its object {missing[1]}")
-    return set(_HASH.findall(text))
+    return in_text(text)
 
 
 def _lines(items: Iterable[str]) -> str:
