@@ -49,7 +49,7 @@ def answers(root, env):
         for env_id in ("MiniGrid-UnlockPickup-v0", "BabyAI-GoToLocal-v0")
         for episode in ask("play", env_id, "--seeds", "0:2")
     ]
-    # The released code has no name for it, so this is the address that its manual gives.
+    # The address that the released manual gives.
     registry = {"MLFLOW_TRACKING_URI": f"sqlite:///{root}/.embodiflow/mlflow.db"}
     prior = json.loads(command(root, sys.executable, "-c", PRIOR, env=env | registry).stdout)
     exact = [{k: v for k, v in g.items() if k not in ("confidence", "alternatives")} for g in goals]
@@ -99,6 +99,8 @@ def test_a_released_workspace_answers_alike_restores_and_retrains(released, tmp_
     assert "clip: 0.3  # ours" in params.read_text()
     assert OWN_STAGE in (root / "dvc.yaml").read_text()
     assert load_params(root).gate.min_examples == 0
+    # Retraining could give the very same weights, and so no new version.
+    params.write_text(params.read_text().replace("seed: 0", "seed: 1"))
     assert {"sft", "prior", "ppo", "encoder", "follower"} < set(stages_run(cli(root, "run").stderr))
     assert (root / "data/examples.jsonl").read_bytes() == examples
     assert "fern" in "".join(p.read_text() for p in (root / "build/split").iterdir())
