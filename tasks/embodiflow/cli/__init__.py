@@ -5,7 +5,16 @@ import sys
 
 from typer import Typer
 
-from embodiflow.cli import examples, inference, measuring, training, upgrade, versions, workspace
+from embodiflow.cli import (
+    acting,
+    examples,
+    inference,
+    measuring,
+    training,
+    upgrade,
+    versions,
+    workspace,
+)
 from embodiflow.cli.common import STYLE
 from embodiflow.startup import begin_command
 
@@ -15,7 +24,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     **STYLE,
 )
-for group in (workspace, upgrade, training, versions, inference, measuring):
+for group in (workspace, upgrade, training, versions, inference, acting, measuring):
     app.add_typer(group.app)
 app.add_typer(examples.app, name="data")
 

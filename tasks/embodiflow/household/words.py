@@ -1,0 +1,43 @@
+"""Which of a scene's things an instruction mentions."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from embodiflow.household.scene import Thing
+
+Aliases = Mapping[str, Sequence[str]]  # VirtualHome's other names: a freezer is also a fridge.
+LONGEST_NAME = 3  # In words.
+OBJECT_WITHIN = 4  # How many words after its verb an object may start.
+
+
+class Words:
+    def __init__(self, text: str, aliases: Aliases) -> None:
+        self._aliases = aliases
+        self._words = re.findall(r"[^\W_]+", text.casefold())
+        self._starts: dict[str, list[int]] = {}
+        for start in range(len(self._words)):
+            for end in range(start + 1, min(start + LONGEST_NAME, len(self._words)) + 1):
+                phrase = _plain("".join(self._words[start:end]))
+                self._starts.setdefault(phrase, []).append(start)
+
+    def places(self, thing: Thing) -> list[int]:
+        """Where it is mentioned: by name, by an alias, or by the noun in its name."""
+        parts = thing.name.split("_")
+        noun = parts[0] if thing.has("BODY_PART") else parts[-1]  # As in `hands_both`.
+        forms = [thing.name, *self._aliases.get(thing.name, ()), *([noun] * (noun != "room"))]
+        return [start for form in forms for start in self._starts.get(_plain(form), ())]
+
+    def follows(self, action: str, thing: Thing) -> bool:
+        """Whether it stands as that action's object, like the hands in "wash your hands"."""
+        verbs = self._starts.get(_plain(action.casefold()), ())
+        return any(0 < at - verb <= OBJECT_WITHIN for at in self.places(thing) for verb in verbs)
+
+    def means(self, name: str, thing: Thing) -> bool:
+        """Whether `name` is another name for the thing."""
+        ours, theirs = (self._aliases.get(each, ()) for each in (thing.name, name))
+        return _plain(name) in map(_plain, (thing.name, *ours)) or thing.name in theirs
+
+
+def _plain(name: str) -> str:
+    """Without spaces or a plural ending, so that `living rooms` meets `livingroom`."""
+    return re.sub(r"(?<=..)e?s$|(?<=...)e$", "", name.replace("_", ""), count=1).rstrip("s")

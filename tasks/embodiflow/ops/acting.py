@@ -1,0 +1,74 @@
+"""From an instruction to a finished task, in VirtualHome's simulator."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from embodiflow.errors import EmbodiflowError
+from embodiflow.goals.config import FetchConfig
+from embodiflow.goals.schema import Example, Goal
+from embodiflow.household import pddl, success
+from embodiflow.household.benchmark import Benchmark
+from embodiflow.household.robot import TIME_LIMIT, Outcome, Robot
+from embodiflow.ops.system.paths import Workspace
+from embodiflow.params.files import read_section
+from embodiflow.sources import PACKAGE
+
+DEFAULT_SCENE = "201_1"  # A flat with a dishwasher, a plate and dish soap.
+KEPT_WHEEL = "build/household/eai.whl"
+
+
+def act(
+    text: str = "",
+    scene: str | Path = DEFAULT_SCENE,
+    goal: Goal | str | None = None,
+    time_limit: float = TIME_LIMIT,
+    version: int | str | None = None,
+    workspace: Workspace | None = None,
+) -> Outcome:
+    """Interpret `text` against the whole scene, plan, and run the plan in the simulator.
+
+    `scene` is an EAI task's id or the path of a scene graph. A `goal` takes the interpreter's
+    place, and then `text` only helps to choose among things that share a name.
+    """
+    if not 0 < time_limit < math.inf:
+        raise EmbodiflowError(f"the time limit is {time_limit}; give a positive number of seconds")
+    if isinstance(goal, str):
+        goal = Goal.parse(goal)
+    if goal is None and not text.strip():
+        raise EmbodiflowError("give an instruction, or a goal with --goal")
+    benchmark = _benchmark(workspace)
+    robot = Robot(benchmark, benchmark.scene(scene), text, time_limit=time_limit)
+    if goal is not None:
+        return robot.pursue(goal)
+
+    from embodiflow.ops.inference import interpret
+
+    [answer] = interpret([Example(text, robot.scene.names)], version, workspace)
+    return robot.obey(answer)
+
+
+def write_pddl(outcome: Outcome, folder: Path) -> None:
+    """Write domain.pddl and problem.pddl, for another planner."""
+    if not outcome.problem:
+        raise EmbodiflowError(f"there is no problem to write as PDDL: {outcome.reason}")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "domain.pddl").write_text(pddl.domain())
+    (folder / "problem.pddl").write_text(pddl.problem(outcome.problem))
+
+
+def task_success(
+    examples: Sequence[Example], goals: Sequence[Goal], workspace: Workspace | None = None
+) -> list[bool | None]:
+    """Whether each predicted goal gets its example's task done. None where there is no scene."""
+    workspace = workspace or Workspace.find()
+    return success.task_success(examples, goals, _benchmark(workspace), workspace.root)
+
+
+def _benchmark(workspace: Workspace | None) -> Benchmark:
+    """A typed goal needs no model, so outside a workspace the template's pinned wheel serves."""
+    try:
+        root = (workspace or Workspace.find()).root
+    except EmbodiflowError:
+        root = PACKAGE / "template"
+    return Benchmark.open(read_section(FetchConfig, "fetch", root), root / KEPT_WHEEL)

@@ -1,0 +1,1 @@
+"""How often a goal becomes a finished task in VirtualHome."""
