@@ -12,7 +12,8 @@ import pytest
 import requests
 
 from embodiflow.ops.system.processes import python_env, supervised
-from support import EMBODIFLOW, command, commit_all, free_port, wait_until
+from embodiflow.ops.workspace import init
+from support import EMBODIFLOW, add_stages, cli, command, commit_all, free_port, wait_until
 
 
 @pytest.fixture
@@ -82,3 +83,22 @@ def test_mlflow_s_own_server_answers_as_ours_does(trained, name, body, size):
         first, second = (wait_until(partial(answer, p), every=0.5) for p in (theirs, ours))
     assert first["predictions"] == second["predictions"]
     assert [len(row) for row in first["predictions"]] == [size]
+
+
+def test_the_page_on_a_model_of_one_s_own_works_as_written(blocks, tmp_path):
+    page, root = "docs/own-model.md", init(tmp_path / "workspace").root
+    [code], (stage, settings) = blocks(page, "python"), blocks(page, "yaml")
+    assert len(code.splitlines()) < 80
+    (root / "rooms.py").write_text(code)
+    for split, rows in zip(("train", "validation"), blocks(page, "csv"), strict=True):
+        (root / f"data/rooms-{split}.csv").write_text(rows)
+    add_stages(root, stage)
+    with (root / "params.yaml").open("a") as params:
+        params.write(settings)
+    said = [command(root, *shlex.split(line)).stdout for line in blocks(page, "sh")[0].splitlines()]
+    assert "awaits approval" in said[0]
+    assert json.loads(said[2]) == {"room": "bathroom"}
+    assert "100.0" in said[3]
+    cli(root, "restore", "room-guesser/1", tmp_path / "then")
+    assert (tmp_path / "then/rooms.py").read_text() == code
+    assert (tmp_path / "then/build/rooms/model.json").exists()

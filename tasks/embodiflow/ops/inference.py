@@ -126,9 +126,14 @@ def play(
     if oracle:
         return episodes.play(env_id, seeds, episodes.oracle_actor)
     workspace = workspace or Workspace.find()
-    usual, column = (follower.NAME, "mission") if envs.has_missions(env) else (policy.NAME, "state")
-    model = _load(name or _player(env_id, usual, workspace), version, workspace, column)
-    return model.play(env_id, seeds, say, workspace.root)
+    if envs.has_missions(env):
+        name, column = (
+            name or _player(env_id, follower.FollowerKind, follower.NAME, workspace),
+            "mission",
+        )
+    else:
+        name, column = name or _player(env_id, policy.PolicyKind, policy.NAME, workspace), "state"
+    return _load(name, version, workspace, column).play(env_id, seeds, say, workspace.root)
 
 
 def _load(name: str, version: Version, workspace: Workspace | None, column: str) -> Hosted:
@@ -137,8 +142,8 @@ def _load(name: str, version: Version, workspace: Workspace | None, column: str)
     return model
 
 
-def _player(env_id: str, usual: str, workspace: Workspace) -> str:
-    """The champion of the usual one's kind that learned this environment, or else the usual one."""
+def _player(env_id: str, kind: type, usual: str, workspace: Workspace) -> str:
+    """The model of that kind whose champion learned this environment, or else the usual one."""
     from embodiflow.ops.release.about import about
     from embodiflow.ops.release.versions import CHAMPION, AbsentError
 
@@ -149,7 +154,9 @@ def _player(env_id: str, usual: str, workspace: Workspace) -> str:
             facts = about(registry, registry.resolve(f"{name}@{CHAMPION}"))
         except AbsentError:
             return False
-        return facts.card.command.startswith("play") and env_id in facts.task.split(", ")
+        return facts.kind == f"{kind.__module__}:{kind.__name__}" and env_id in facts.task.split(
+            ", "
+        )
 
     return usual if has_learned(usual) else next(filter(has_learned, registry.names()), usual)
 

@@ -1,13 +1,14 @@
 """Tables with any columns, as people, spreadsheets and pandas save them."""
 
 from pathlib import Path
+from typing import Any
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.tables.binary import rows_of_parquet, rows_of_workbook
 from embodiflow.tables.rows import MAX_BYTES, Header, Rows
 from embodiflow.tables.text import rows_of_csv, rows_of_json
 
-__all__ = ["Rows", "read_rows", "read_text", "rows_of_csv", "rows_of_json"]
+__all__ = ["Rows", "read_records", "read_rows", "read_text", "rows_of_csv", "rows_of_json"]
 
 
 def read_rows(path: Path, header: Header = None, limited: bool = True) -> Rows:
@@ -32,6 +33,16 @@ def read_rows(path: Path, header: Header = None, limited: bool = True) -> Rows:
         yield from rows
     except EmbodiflowError as error:
         raise EmbodiflowError(f"{path}: {error}") from None
+
+
+def read_records(path: Path, header: Header = None) -> list[dict[str, Any]]:
+    """Every row of a file as a dictionary, or an error that names the first bad one."""
+    records = []
+    for where, row in read_rows(path, header):
+        if isinstance(row, EmbodiflowError):
+            raise EmbodiflowError(f"{path}, {where}: {row}")
+        records.append(row)
+    return records
 
 
 def read_text(path: Path) -> str:
