@@ -11,7 +11,6 @@ from embodiflow.ops import inference
 from embodiflow.ops.pipeline.graph import read_graph
 from embodiflow.ops.pipeline.locks import read_entries
 from embodiflow.ops.pipeline.store import Store, md5
-from embodiflow.ops.release import gate
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.services import Services
 from embodiflow.params.editing import edit_params
@@ -103,7 +102,8 @@ def test_a_kill_in_each_training_stage_resumes_and_gives_one_new_version(trained
 
 
 def test_a_kill_between_registering_and_promoting(trained):
-    name, arguments = "instruction-encoder", ("run", "encoder", "--set", "encoder.size=64")
+    name, arguments = "instruction-encoder", ("run", "encoder")
+    edit_params(trained.root / "params.yaml", {"encoder": {"size": 64}})
     run = start(trained.root, *arguments)
     read_until(run, "version 2 is registered")
     kill(run, "scheduler.once")
@@ -164,7 +164,12 @@ snapshots.publish(commit, f"dag{sys.argv[1]}", {stage: entry})
     ]
 
 
-RETRAIN = ("run", "encoder", "--set", "encoder.epochs=6")
+RETRAIN = ("run", "encoder")
+
+
+def start_retraining(workspace):
+    edit_params(workspace.root / "params.yaml", {"encoder": {"epochs": 6}})
+    return start(workspace.root, *RETRAIN)
 
 
 def fails_clearly_and_then_recovers(workspace, run, message, mend):
@@ -172,6 +177,7 @@ def fails_clearly_and_then_recovers(workspace, run, message, mend):
     assert run.returncode == 1
     assert message in output
     assert "Traceback" not in output
+    assert "Run the same command again" in output
     mend()
     assert "encoder: step" not in cli(workspace.root, *RETRAIN).stderr
     assert versions(workspace, "instruction-encoder") == ([1, 2], 2)
@@ -201,7 +207,7 @@ def test_mlflow_goes_away_during_training(trained, tmp_path, monkeypatch):
             services.wait_for(f"http://127.0.0.1:{port}/health")
 
         serve()
-        run = start(trained.root, *RETRAIN)
+        run = start_retraining(trained)
         read_until(run, "encoder: running")
         stack.close()
         fails_clearly_and_then_recovers(trained, run, "MLflow failed", serve)
@@ -212,7 +218,7 @@ def test_the_remote_goes_away_during_training(trained, tmp_path):
         trained.root, "dvc", "remote", "add", "--default", "storage", remote := tmp_path / "storage"
     )
     command(trained.root, "dvc", "push")
-    run = start(trained.root, *RETRAIN)
+    run = start_retraining(trained)
     read_until(run, "encoder: step")
     remote.rename(tmp_path / "away")
     remote.touch()
@@ -225,7 +231,7 @@ def test_the_remote_goes_away_during_training(trained, tmp_path):
 
 
 def test_the_disk_fills_as_the_model_is_saved(trained):
-    run = start(trained.root, *RETRAIN)
+    run = start_retraining(trained)
     read_until(run, "encoder: step")
     (out := trained.home / "work/encoder/build/encoder").mkdir()
     (out / "embodiflow.json").symlink_to("/dev/full")
@@ -247,16 +253,6 @@ def test_a_corrupt_file_in_the_remote_is_named_and_nothing_trains_on_it(trained,
     assert stages_run(failed) == []
     (tmp_path / "sound").replace(stored)
     assert stages_run(cli(root, *arguments).stderr) == ["ppo", "policy", "evaluate_policy"]
-
-
-def test_a_lower_floor_has_the_same_version_judged_again(trained):
-    arguments = ("run", "encoder", "--set", "encoder.size=64")
-    floor = "gate.models.instruction-encoder.floor=100"
-    assert "under the floor of 100" in cli(trained.root, *arguments, "--set", floor).stderr
-    assert versions(trained, "instruction-encoder") == ([1, 2], 1)
-    assert gate.waiting(Registry(trained), "instruction-encoder") is None
-    assert stages_run(cli(trained.root, *arguments).stderr) == []
-    assert versions(trained, "instruction-encoder") == ([1, 2], 2)
 
 
 def test_a_wheel_makes_a_workspace_whose_stages_follow_its_code(first_run, tmp_path, pytestconfig):

@@ -69,3 +69,36 @@ def test_new_examples_flow_through_assets_and_an_approval_to_a_champion(trained,
     assert up.returncode == 0, output
     wait_until(lambda: not alive(processes), 10)
     assert not [log for log in trained.home.rglob("*.log") if password in log.read_text()]
+
+
+def test_a_request_follows_the_registry(toy):
+    toy.edit(gate={"approval": True})
+    toy.train(seed=1)
+    port = free_port()
+    up = start(toy.root, "up", f"--airflow-port={port}", f"--mlflow-port={free_port()}")
+    try:
+        wait_until(lambda: "schedules are on" in up.stdout.readline() or up.poll() is not None)
+        api = AirflowApi(port, read_json(toy.workspace.home / "airflow/passwords.json")["admin"])
+
+        def requested(version):
+            asked = api("dags/promote-toy/dagRuns/~/hitlDetails?response_received=false")
+            open_ones = (r for r in asked["hitl_details"] if f"version {version} " in r["subject"])
+            return [r for r in open_ones if r["task_instance"]["state"] == "awaiting_input"]
+
+        [first] = wait_until(lambda: api("dags")["total_entries"] >= 4 and requested(2), 300, 2)
+        assert "100.0" in first["body"]
+        assert "/#/models/toy/versions/2" in first["body"]
+        toy.edit(toy={"seed": 2})
+        api.trigger("toy")
+        [second] = wait_until(lambda: requested(3), 300, 2)
+        assert not requested(2)
+
+        run = second["task_instance"]["dag_run_id"]
+        path = f"dags/promote-toy/dagRuns/{run}/taskInstances/approve/-1/hitlDetails"
+        api(path, "PATCH", chosen_options=["Approve"], params_input={"reason": "it reads well"})
+        wait_until(lambda: toy.champion() == 3, 120, 2)
+        assert "it reads well" in promotion.history("toy", toy.workspace)[-1].reason
+        assert api.outcome("promote-toy", run) == "success"
+    finally:
+        up.send_signal(signal.SIGINT)
+        up.communicate(timeout=60)

@@ -253,7 +253,7 @@ def test_a_version_loads_and_is_restored_with_its_workspace_gone(cluster, tmp_pa
     script = """
 import mlflow, sys
 model = mlflow.pyfunc.load_model("models:/instruction-encoder@champion")
-print(model.predict(["sit down"]).shape, "/code/embodiflow/" in sys.modules["embodiflow"].__file__)
+print(model.predict(["sit down"]).shape, "embodiflow" not in sys.modules)
 """
     env = cluster.client | {"MLFLOW_DISABLE_TELEMETRY": "true"}
     assert (

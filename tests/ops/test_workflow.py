@@ -217,6 +217,7 @@ def test_a_new_stage_needs_no_dag_edit_and_a_rerun_goes_on_from_its_failure(trai
     with webhook() as (url, received):
         failed = cli(root, "run", ok=False, env={"EMBODIFLOW_WEBHOOK": url}).stderr
     assert sorted(stages_run(failed)) == ["count@a", "count@b", "summarise"]
+    assert "same command again" not in failed
     assert "stage summarise failed: AssertionError: not ready yet" in failed
     assert str(log := trained.home / "logs/summarise.log") in failed
     assert "Traceback" in log.read_text()

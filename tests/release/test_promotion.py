@@ -9,7 +9,7 @@ import pytest
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops import promotion, registry
-from embodiflow.ops.release import gate, moves, requests
+from embodiflow.ops.release import gate, moves, requests, upstream
 from embodiflow.ops.release.ledger import ConflictError, Event
 from support import cli, cli_json, webhook
 from toy import Toy
@@ -110,6 +110,7 @@ def test_a_rollback_needs_only_the_registry_and_nothing_undoes_it(toy, monkeypat
 def test_a_model_follows_the_one_that_it_is_built_on(toy):
     toy.train("echo")
     toy.train(wrong=WORSE)
+    assert not upstream.is_behind(toy.registry, "echo", ["toy"])
     assert (toy.train("echo"), toy.champion("echo")) == (2, 1)
     with pytest.raises(EmbodiflowError, match="built on toy/2, which was refused"):
         promotion.promote("echo", 2, force=True, workspace=toy.workspace)
@@ -118,6 +119,8 @@ def test_a_model_follows_the_one_that_it_is_built_on(toy):
         assert toy.champion("echo") == 2
         promotion.rollback("toy", workspace=toy.workspace)
         assert toy.champion("echo") == 1
+    toy.train(wrong=[], seed=1)
+    assert upstream.is_behind(toy.registry, "echo", ["toy"])
 
 
 def test_a_request_shows_the_evidence_and_follows_the_registry(toy):
