@@ -1,14 +1,16 @@
 """A registered version's files, on this machine and checked."""
 
 import shutil
+import tempfile
 from pathlib import Path
 
 from mlflow import MlflowException
-from mlflow.artifacts import download_artifacts
+from mlflow.artifacts import download_artifacts, get_artifact_repository
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.utils.file_utils import local_file_uri_to_path
 
 from embodiflow.errors import BrokenModelError
+from embodiflow.files import write_json
 from embodiflow.hosting.checksum import md5
 from embodiflow.hosting.client import RECORD, damage
 from embodiflow.ops.release.connection import artifact_uri
@@ -31,6 +33,15 @@ def fetch(workspace: Workspace, version: ModelVersion, path: str) -> Path:
     if not target.exists():
         raise _damaged(version, f"has lost its {path}")
     return target
+
+
+def add(workspace: Workspace, version: ModelVersion, path: str, value: object) -> None:
+    """Store a JSON file with the version. Unlike a call on its run, this works on a deleted one."""
+    folder, _, name = path.rpartition("/")
+    with tempfile.TemporaryDirectory() as scratch:
+        write_json(file := Path(scratch, name), value, indent=None)
+        uri = location(workspace, version, folder)
+        get_artifact_repository(uri, workspace.tracking_uri).log_artifact(str(file))
 
 
 def package(workspace: Workspace, version: ModelVersion) -> Path:

@@ -1,15 +1,12 @@
 """The gate: which version is due to be judged, against whom, and what the verdict was."""
 
 import json
-import tempfile
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
-from mlflow.artifacts import get_artifact_repository
 from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.evidence import Evidence, mean
-from embodiflow.files import read_json, write_json
+from embodiflow.files import read_json
 from embodiflow.learning.job import stable_hash
 from embodiflow.ops.release import files, measuring, rules
 from embodiflow.ops.release.about import terms
@@ -86,8 +83,9 @@ def judge(registry: Registry, state: State, version: ModelVersion) -> Verdict:
         terms=terms_id,
         waits=outcome == "waiting" or (outcome == "passed" and applying.approval),
         best=best_of(int(version.version), evidence),
-        evidence=_keep(registry, version, evidence, f"{terms_id}-{state.champion or 0}.json"),
+        evidence=f"gate/{terms_id}-{state.champion or 0}.json",
     )
+    files.add(registry.workspace, version, verdict.evidence, asdict(evidence))
     verdict.record(registry, version)
     return verdict
 
@@ -151,11 +149,3 @@ def _refusals(registry: Registry, state: State, version: ModelVersion) -> int:
         for verdict in verdicts
         if state.champion and verdict.champion == state.champion
     )
-
-
-def _keep(registry: Registry, version: ModelVersion, evidence: Evidence, name: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        write_json(path := Path(folder, name), asdict(evidence), indent=None)
-        uri = files.location(registry.workspace, version, "gate")
-        get_artifact_repository(uri, registry.workspace.tracking_uri).log_artifact(str(path))
-    return f"gate/{name}"
