@@ -19,8 +19,8 @@ def test_every_imported_package_is_declared(pytestconfig):
         extra = project["optional-dependencies"]["bench"] if "bench" in file.parts else []
         declared = set(map(canonical, project["dependencies"] + extra))
         for name in imported_names(file) - sys.stdlib_module_names:
-            if not name.startswith("embodiflow") and not declared & set(
-                map(canonical, owners[name])
-            ):
+            # apache-airflow is made of distributions such as apache-airflow-core.
+            parts = {canonical(each).removesuffix("-core") for each in owners.get(name, ())}
+            if not name.startswith("embodiflow") and not declared & parts:
                 undeclared.add(name)
     assert not undeclared

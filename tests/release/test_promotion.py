@@ -29,9 +29,10 @@ def test_a_worse_model_is_refused_once_and_only_force_promotes_it(toy):
 
 
 def test_a_broken_model_never_becomes_champion(toy):
-    toy.train(wrong=None)
-    assert "TypeError" in toy.verdict(2).reason
-    with pytest.raises(EmbodiflowError, match="TypeError"):
+    toy.data("validation", [1, -1])
+    toy.train(seed=1)
+    assert "it does not work: a number is negative" in toy.verdict(2).reason
+    with pytest.raises(EmbodiflowError, match="a number is negative"):
         promotion.promote("toy", 2, force=True, workspace=toy.workspace)
     assert toy.champion() == 1
 

@@ -104,8 +104,9 @@ def _compare(
     known: Training,
     data: Sequence[Path],
 ) -> Rival:
+    if not (version := registry.find(name, number)):
+        return Rival(number, role, unlike="that version was deleted, or is not embodiflow's")
     try:
-        version = registry.resolve(f"{name}/{number}")
         if (task := about(registry, version).task) != new.about.task:
             return Rival(number, role, unlike=f"the task changes from {task} to {new.about.task}")
         old = _try(registry, version, *data)
