@@ -30,7 +30,7 @@ def main(name: str, argv: list[str]) -> None:
     run = run_function(name, root)
     wanted, sections = argument_types(run), section_types(run)
     given = vars(_parser(name, run).parse_args(argv))
-    # The gate runs a stage that reads no setting in a folder that has none.
+    # A stage that reads no setting can run in a folder that has no params.yaml.
     reads = sections or Job in wanted.values() or given["set"]
     values = with_settings(read_values(root), given["set"]) if reads else {}
     check_fingerprint(name, {key: values.get(key) for key in sections}, root)
