@@ -14,7 +14,7 @@ import json, os
 source = {
     "repo_url": os.environ["EMBODIFLOW_GIT_REMOTE"],
     "tracking_ref": os.environ.get("EMBODIFLOW_BRANCH", "main"),
-    "subdir": "dags",
+    "subdir": os.path.join(os.environ.get("EMBODIFLOW_FOLDER", ""), "dags"),
     "prune_dotgit_folder": False,
     "refresh_interval": 60,
 }

@@ -17,6 +17,7 @@ from filelock import Timeout
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
+from embodiflow.ops.pipeline.graph import read_graph
 from embodiflow.ops.release.connection import artifact_root, connect
 from embodiflow.ops.release.tracking import send_pending
 from embodiflow.ops.scheduler.maintenance import prune_files, shorten
@@ -31,7 +32,7 @@ from embodiflow.ops.system.environment import MLFLOW_PAGES
 from embodiflow.ops.system.events import deliver_pending, warn
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import python_env, supervised
-from embodiflow.params.checking import load_params
+from embodiflow.params.checking import check_stages, load_params
 
 HOST = "127.0.0.1"
 MODELS_PAGE = "#/models?workflowType=machine_learning"  # MLflow's front page hides them.
@@ -117,6 +118,7 @@ def up(
 @contextmanager
 def serving(workspace: Workspace, airflow_port: int, mlflow_port: int) -> Iterator[Services]:
     gpus = load_params(workspace.root).workers.gpus
+    check_stages(workspace.root, read_graph(workspace.root).values())
     with _only_one(workspace), Services(workspace.home / "logs") as services:
         listen(airflow_port, "--airflow-port").close()
         connect(workspace)

@@ -1,8 +1,9 @@
 """What the stages of dvc.yaml take from the settings."""
 
+import re
 import shlex
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 from embodiflow.learning.config import Backbone
@@ -36,21 +37,28 @@ class Call(NamedTuple):
     settings: list[str]
 
 
+def command_words(command: str | list[str]) -> Iterator[str]:
+    """As a shell would split it, with a `;` after each line."""
+    for line in [command] if isinstance(command, str) else command:
+        lexer = shlex.shlex(line.replace("--set=", "--set "), posix=True, punctuation_chars=True)
+        lexer.whitespace_split, lexer.commenters = True, ""
+        try:
+            yield from list(lexer)
+        except ValueError:  # The shell knows more ways to quote.
+            yield from re.findall(r"[\w./=:@$-]+", line)
+        yield ";"
+
+
 def calls(command: str | list[str]) -> list[Call]:
     found: list[Call] = []
-    for line in [command] if isinstance(command, str) else command:
-        words = shlex.shlex(line.replace("--set=", "--set "), posix=True, punctuation_chars=True)
-        words.whitespace_split = True
-        current, before = None, None
-        with suppress(ValueError):  # The shell says what is wrong with it, when the stage runs.
-            for word in words:
-                if before == RUNNER:
-                    found.append(current := Call(word, []))
-                elif word in ("&&", "||", ";", "|"):
-                    current = None
-                elif current and before == "--set" and "$" not in word:  # Only the shell knows.
-                    current.settings.append(word)
-                before = word
+    current = None
+    for before, word in pairwise(command_words(command)):
+        if before == RUNNER:
+            found.append(current := Call(word, []))
+        elif word in ("&&", "||", ";", "|"):
+            current = None
+        elif current and before == "--set" and "$" not in word:  # Only the shell knows its value.
+            current.settings.append(word)
     return found
 
 

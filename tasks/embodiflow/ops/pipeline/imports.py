@@ -2,18 +2,15 @@
 
 import os
 import re
-import shlex
-from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
 from embodiflow.ops.pipeline.graph import Graph, Stage, made_by_dvc, overlaps
 from embodiflow.ops.pipeline.locks import edited_yaml
 from embodiflow.params.files import read_values
+from embodiflow.params.wiring import RUNNER, command_words
 from embodiflow.sources import imported, imported_by_text, module_files, named_modules
 from embodiflow.stages.fingerprint import FOLDER
-
-RUNNER = "embodiflow.stages"  # Its first argument may name a module of the workspace.
 
 
 def workspace_code(root: Path, graph: Graph) -> set[str]:
@@ -26,7 +23,7 @@ def workspace_code(root: Path, graph: Graph) -> set[str]:
 
 def stage_code(root: Path, stage: Stage) -> set[str]:
     """What its command, dependencies and parameters name, and all that those files import."""
-    folder, words = root / stage.folder, list(_words(stage.command))
+    folder, words = root / stage.folder, list(command_words(stage.command))
     scripts = [folder / word for word in words if word.endswith(".py")]
     scripts = [Path(os.path.normpath(script)) for script in scripts if os.path.isfile(script)]
     listed = [p for dep in stage.deps for p in (root / dep, *(root / dep).rglob("*.py"))]
@@ -63,16 +60,6 @@ def _fingerprinted(clone: Path, stage: Stage) -> list[str]:
     """The workspace's files in the listings that the stage depends on."""
     listings = (clone / dep for dep in stage.deps if Path(dep).parent == FOLDER)
     return re.findall(r"  \./(.+)", "".join(file.read_text("utf-8") for file in listings))
-
-
-def _words(command: str | list[str]) -> Iterator[str]:
-    for line in [command] if isinstance(command, str) else command:
-        lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
-        lexer.whitespace_split, lexer.commenters = True, ""
-        try:
-            yield from list(lexer)
-        except ValueError:  # The shell knows more ways to quote.
-            yield from re.findall(r"[\w./-]+", line)
 
 
 def _names(files: set[Path], root: Path) -> set[str]:

@@ -11,6 +11,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from embodiflow.params.files import flattened
+
 NAME_LENGTH, VALUE_LENGTH = 250, 6000
 
 
@@ -18,14 +20,6 @@ class Point(NamedTuple):
     name: str
     value: float
     step: int
-
-
-def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        name = f"{prefix}{key}"
-        flat |= flattened(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
-    return flat
 
 
 def accepted_name(name: str) -> str:
@@ -54,10 +48,10 @@ def json_object(text: bytes) -> dict[str, Any] | None:
 
 
 def points(values: Mapping[str, Any], prefix: str, step: int = 0) -> Iterator[Point]:
-    for name, value in flattened(values, prefix).items():
+    for name, value in flattened(values).items():
         if isinstance(value, int | float):
             with suppress(OverflowError):
-                yield Point(accepted_name(name), float(value), step)
+                yield Point(accepted_name(prefix + name), float(value), step)
 
 
 def curve_points(line: bytes, number: int, prefix: str) -> Iterator[Point]:

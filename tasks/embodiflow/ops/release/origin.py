@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.files import read_json
-from embodiflow.ops.release.loggable import flattened
 from embodiflow.ops.release.versions import Registry
+from embodiflow.params.files import flattened
 
 if TYPE_CHECKING:
     from embodiflow.ops.pipeline.graph import Entry, Graph

@@ -29,7 +29,7 @@ from embodiflow.ops.pipeline.snapshots import Snapshots, experiment
 from embodiflow.ops.release import gate, origin, rules
 from embodiflow.ops.release.about import About
 from embodiflow.ops.release.code import Code
-from embodiflow.ops.release.loggable import flattened, json_object
+from embodiflow.ops.release.loggable import json_object
 from embodiflow.ops.release.measuring import TRAINED
 from embodiflow.ops.release.packaging import packaged
 from embodiflow.ops.release.runs import Run
@@ -37,6 +37,7 @@ from embodiflow.ops.release.tracking import reports_of
 from embodiflow.ops.release.versions import CHALLENGER, Registry
 from embodiflow.ops.system.events import say
 from embodiflow.params.checking import load_params
+from embodiflow.params.files import flattened
 from embodiflow.params.meta import Registers
 from embodiflow.reports.cards import model_card, version_card
 

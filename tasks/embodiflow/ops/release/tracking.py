@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from embodiflow.files import read_json, write_json
 from embodiflow.ops.release.connection import artifact_uri, connect, unless_exists
-from embodiflow.ops.release.loggable import flattened, parameters
+from embodiflow.ops.release.loggable import parameters
+from embodiflow.params.files import flattened
 from embodiflow.ops.release.runs import Run, find_run
 from embodiflow.ops.system.events import explain, warn
 from embodiflow.ops.system.paths import Workspace
