@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from embodiflow.files import read_json, write_json
 from embodiflow.ops.release.connection import artifact_uri, connect, unless_exists
 from embodiflow.ops.release.loggable import parameters
-from embodiflow.params.files import flattened
 from embodiflow.ops.release.runs import Run, find_run
 from embodiflow.ops.system.events import explain, warn
 from embodiflow.ops.system.paths import Workspace
+from embodiflow.params.files import flattened
 
 if TYPE_CHECKING:
     from embodiflow.ops.pipeline.graph import Stage
