@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from peft import AutoPeftModelForCausalLM
@@ -12,7 +13,7 @@ from transformers import AutoModel, BertConfig, BertForMaskedLM
 
 from embodiflow.errors import DownloadError, EmbodiflowError
 from embodiflow.goals.model.interpreter import GoalInterpreter
-from embodiflow.learning import backbones
+from embodiflow.learning import backbones, hub
 from embodiflow.learning.config import Backbone
 from tiny_models import BERT, byte_level, save_decoder, save_encoder
 
@@ -149,6 +150,14 @@ def test_an_adapter_names_its_hub_backbone_and_revision(cached, sft_config, exam
 def test_offline_a_part_filled_cache_names_what_it_lacks(cached, name):
     (cached / name).unlink()
     with pytest.raises(DownloadError, match=f"lacks {name}"):
+        backbones.pin(Backbone("some/model", COMMIT))
+
+
+def test_a_cache_with_a_list_of_files_is_held_to_it(cached, monkeypatch):
+    names = [*(path.name for path in cached.iterdir()), "README.md", "1_Pooling/config.json"]
+    listed = [SimpleNamespace(path=name) for name in names]
+    monkeypatch.setattr(hub, "get_cached_repo_tree", lambda *_, **__: listed)
+    with pytest.raises(DownloadError, match=r"lacks 1_Pooling/config.json\."):
         backbones.pin(Backbone("some/model", COMMIT))
 
 

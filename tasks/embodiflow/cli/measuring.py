@@ -56,7 +56,7 @@ def report(
 @app.command()
 def bench(
     rows: Annotated[
-        list[str] | None, Argument(help="sft, pools, core, guidance, oracle or embed.")
+        list[str] | None, Argument(help="sft, pools, core, guidance, oracle, embed or bert.")
     ] = None,
     offline: Annotated[bool, Option("--offline", help="Use random weights.")] = False,
     backbone: Annotated[str, Option(help="Another language model.")] = "",

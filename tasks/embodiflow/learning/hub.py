@@ -1,7 +1,6 @@
 """Where a backbone's files are: in a folder of the user's, or in the hub's cache once fetched."""
 
 import re
-from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -54,19 +53,23 @@ def weight_files(folder: Path) -> list[Path]:
 
 def model_files(folder: Path) -> list[Path]:
     """The files at the top of a folder that loading it can read."""
-    wanted = (path for path in folder.iterdir() if any(fnmatch(path.name, p) for p in FILES))
+    wanted = (path for path in folder.iterdir() if _is_wanted(path.name))
     return sorted({*filter(Path.is_file, wanted), *weight_files(folder)})
 
 
 def _fetch(backbone: Backbone) -> Path:
     name, revision = backbone.name, backbone.revision
     wanted: dict[str, Any] = {"repo_id": name, "revision": revision, "allow_patterns": list(FILES)}
-    # A commit cannot have changed. Given its list of files, the client checks that all are there.
-    if re.fullmatch(r"[0-9a-f]{40}", revision or "") and _is_listed(backbone):
-        with suppress(OSError):
-            return Path(snapshot_download(**wanted, local_files_only=True))
+    # A commit cannot have changed, so a cache that is known to hold all of it needs no hub.
+    if re.fullmatch(r"[0-9a-f]{40}", revision or "") and _uncached(backbone) == []:
+        return Path(snapshot_download(**wanted, local_files_only=True))
     what = f"{name} at revision {revision or 'main'}"
     advice = "To use a local copy, set backbone.name in params.yaml to its absolute path."
+
+    def failed(cause: str, absent: list[str] | None) -> DownloadError:
+        lacks = f", and the cache lacks {', '.join(absent)}" if absent else ""
+        return DownloadError(f"could not download {what} ({cause}){lacks}. {advice}")
+
     try:
         folder = Path(snapshot_download(**wanted))
     except errors.GatedRepoError as error:
@@ -77,27 +80,38 @@ def _fetch(backbone: Backbone) -> Path:
         errors.HFValidationError,
     ) as error:
         raise EmbodiflowError(f"the hub has no {what} that you may read. {advice}") from error
-    except errors.IncompleteSnapshotError as error:
-        raise DownloadError(str(error).splitlines()[0]) from error
     except Exception as error:  # The hub's client raises a dozen unrelated types.
         cause = getattr(error, "strerror", None) or type(error).__name__
-        raise DownloadError(f"could not download {what} ({cause}). {advice}") from error
+        raise failed(cause, _uncached(backbone)) from error
     # Offline and with no list of files, the client returns whatever another program left.
-    if not _is_listed(backbone) and (absent := _absent(name, folder)):
-        raise DownloadError(
-            f"the hub cannot be reached, and the cached {what} lacks {', '.join(absent)}. {advice}"
-        )
+    if (absent := _uncached(backbone)) is None:
+        absent = _absent(name, folder)
+    if absent:
+        raise failed("the hub is out of reach", absent)
     return folder
 
 
-def _is_listed(backbone: Backbone) -> bool:
+def _uncached(backbone: Backbone) -> list[str] | None:
+    """The wanted files that the cache lacks, or None if it has no list of the model's files."""
+    name, revision = backbone.name, backbone.revision
     try:
-        return bool(get_cached_repo_tree(backbone.name, revision=backbone.revision))
+        listed = get_cached_repo_tree(name, revision=revision)
     except (errors.CachedRepoTreeNotFoundError, errors.HFValidationError):
-        return False
+        return None
+    return [
+        file.path
+        for file in listed
+        if _is_wanted(file.path)
+        and not isinstance(try_to_load_from_cache(name, file.path, revision=revision), str)
+    ]
+
+
+def _is_wanted(name: str) -> bool:
+    return any(fnmatch(name, pattern) for pattern in FILES)
 
 
 def _absent(name: str, folder: Path) -> list[str]:
+    """What a model surely needs and this folder lacks."""
     needed = [folder / "config.json", *weight_files(folder)]
     if (folder / "modules.json").exists():
         modules = read_settings(folder / "modules.json")

@@ -37,6 +37,9 @@ class GeneralModel(LanguageModel):
         self._layers = [layer for stack in layer_stacks(model) for layer in stack]
         for layer in self._layers:
             layer.forward = partial(self._run_layer, layer.forward)
+        # The last positions reach the head as a strided view, which can be 400 times slower.
+        if head := model.get_output_embeddings():
+            head.register_forward_pre_hook(lambda _, inputs: inputs[0].contiguous())
         if not sharded and not getattr(model, "hf_device_map", None):
             model.to(runtime.device)
 
