@@ -110,7 +110,10 @@ def test_a_loaded_model_samples_and_ranks_as_the_plain_one(make_pair, examples, 
 
     # Branches split and end, so each token of each sample shows that it kept its own history.
     prompts = [ours.codec.prompt(example) for example in examples[:4]]
+    widths = []
+    ours.network.register_forward_pre_hook(lambda _, inputs: widths.append(inputs[0].shape[-1]))
     pools = grow(ours, prompts, 6, temperatures=[5.0] * 2, top_k=2)
+    assert name in FAST or widths[-1] == 1, "it read a prompt again instead of using its cache"
     for prompt, (greedy, *samples) in zip(prompts, pools, strict=True):
         for answer, choices in [(greedy, 1), *((sample, 2) for sample in samples)]:
             for length, token in enumerate(answer):

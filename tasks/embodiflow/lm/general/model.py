@@ -37,9 +37,10 @@ class GeneralModel(LanguageModel):
         self._layers = [layer for stack in layer_stacks(model) for layer in stack]
         for layer in self._layers:
             layer.forward = partial(self._run_layer, layer.forward)
-        # The last positions reach the head as a strided view, which can be 400 times slower.
+        # The last positions reach the head as a view with odd strides, which makes the product
+        # hundreds of times slower. `contiguous` is not enough: it ignores dimensions of size 1.
         if head := model.get_output_embeddings():
-            head.register_forward_pre_hook(lambda _, inputs: inputs[0].contiguous())
+            head.register_forward_pre_hook(lambda _, inputs: inputs[0].flatten().view_as(inputs[0]))
         if not sharded and not getattr(model, "hf_device_map", None):
             model.to(runtime.device)
 

@@ -18,6 +18,7 @@ from embodiflow.lm.tree import TokenTree
 if TYPE_CHECKING:
     from embodiflow.lm.general.model import GeneralModel
 
+CACHE_NAMES = ("cache", "past_key_values", "cache_params")
 # Layers for which a mask hides padding on the left, and distances do not count it.
 PLAIN_ATTENTION = {"full_attention", "sliding_attention"}
 
@@ -37,10 +38,10 @@ class StepReader(TorchReader):
     def __init__(self, network: "GeneralModel") -> None:
         self.network, self.tree = network, TokenTree()
         self._batches: list[_Batch] = []
-        self._cache_name = next(iter({"past_key_values", "cache_params"} & network.accepts), None)
+        self._cache_name = next((name for name in CACHE_NAMES if name in network.accepts), None)
         config = network.model.config.get_text_config()
         self._pads = (
-            {"past_key_values", "position_ids"} <= network.accepts
+            "position_ids" in network.accepts
             and set(getattr(config, "layer_types", None) or ()) <= PLAIN_ATTENTION
             and not any(hasattr(module, "conv1d") for module in network.model.modules())
             and network.switch == torch.inf
@@ -87,9 +88,8 @@ class StepReader(TorchReader):
         name, options = self._cache_name, dict[str, Any]()
         if name:
             options[name] = batch.cache
-        if name != "cache_params":  # Mamba's mask covers only the new tokens, and it needs none.
-            options["attention_mask"] = batch.real.long()
         if self._pads:
+            options["attention_mask"] = batch.real.long()
             options["position_ids"] = (batch.real.cumsum(1) - 1).clamp_min(0)[:, -tokens.shape[1] :]
         output = self.network(tokens, 1, use_cache=bool(name), **options)
         batch.cache = output.get(name)
