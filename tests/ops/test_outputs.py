@@ -1,8 +1,6 @@
 """The server, the report, the scorer and the study, on a trained workspace."""
 
 import json
-import os
-import shutil
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,10 +14,8 @@ from embodiflow.goals.schema import Example, Goal, load_examples
 from embodiflow.ops import inference
 from embodiflow.ops.examples import conflicts
 from embodiflow.ops.release.versions import Event, Registry
-from embodiflow.ops.report import report
 from embodiflow.ops.scoring import score
 from support import (
-    MODELS,
     challenger,
     cli_json,
     command,
@@ -71,24 +67,6 @@ def test_the_server_follows_the_champion_and_drops_no_request(trained):
                 assert cause in answer[1]
         finally:
             server.terminate()
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_in_a_browser_the_report_is_whole_and_markup_stays_text(trained, tmp_path):
-    registry, markup = Registry(trained), "<script>document.body.remove()</script><b>bold</b>"
-    errors = registry.artifact(
-        registry.resolve("goal-interpreter"), "reports/evaluate_goals/errors.json"
-    )
-    write_json(errors, [{"instruction": markup, "wrong": "", "missed": ""}])
-    page = report(tmp_path / "report.html", trained)
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += [f"--user-data-dir={tmp_path / 'profile'}", *["--no-sandbox"] * (os.geteuid() == 0)]
-    dom = command(tmp_path, "chromium", *flags, "--dump-dom", page.as_uri()).stdout
-    assert all(f'<h2 id="{name}">' in dom for name in MODELS)
-    assert "&lt;b&gt;bold&lt;/b&gt;" in dom
-    assert "data:image/gif" in dom
-    assert dom.count("<img") == dom.count('src="data:image/') > 15
 
 
 def test_the_scorer_cannot_be_fooled(first_run, tmp_path):

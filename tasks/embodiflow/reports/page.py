@@ -1,60 +1,107 @@
-"""The HTML report. Every picture is inlined, and every text is escaped."""
+"""The HTML report: one file with no script, in which every text is escaped."""
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from embodiflow.files import read_json, read_jsonl
-from embodiflow.reports import plots
-from embodiflow.reports.cards import label
+from embodiflow.kind import Card
+from embodiflow.reports.charts import Chart, Mark
+from embodiflow.reports.findings import Table
+from embodiflow.reports.scores import Figure
+
+PICTURE_BYTES = 3 * 2**20  # For the whole page.
+MAX_TEXT = 400
 
 
-@dataclass(frozen=True)
+class Notice(NamedTuple):
+    """Something for a person to do."""
+
+    title: str
+    detail: str
+    command: str = ""
+    overrules: bool = False  # The summary does not offer such a command without its reasons.
+
+
+class Version(NamedTuple):
+    number: int
+    status: str
+    reason: str  # The gate's.
+    score: Figure | None
+    other_data: bool  # Than the scored version before it was validated on.
+
+
+@dataclass
+class Details:
+    """The version that a section describes. What its lost files held stays empty."""
+
+    number: int
+    in_service: bool
+    card: Card = field(default_factory=lambda: Card(""))
+    task: str = ""
+    scores: list[Figure] = field(default_factory=list)
+    other_scores: list[Figure] = field(default_factory=list)
+    training_files: Sequence[str] = ()
+    training_examples: int | None = None
+    counts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # By stage.
+    weaknesses: Sequence[Table] = ()
+    errors: Sequence[Table] = ()  # As its stages listed them.
+    curves: Sequence[Chart] = ()
+    pictures: Sequence[Path] = ()
+    origin: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass
 class Section:
-    """One model: the version that is shown, which is its champion if it has one, and the rest."""
+    name: str
+    notices: list[Notice] = field(default_factory=list)
+    shown: Details | None = None
+    challenger: Version | None = None
+    comparison: Sequence[Table] = ()
+    versions: Sequence[Version] = ()  # The latest, oldest first.
+    version_count: int = 0
+    rules: Mapping[str, float] = field(default_factory=dict)
+    history: Sequence[Any] = ()
 
-    shown: Mapping[str, Any]
-    versions: Sequence[Mapping[str, Any]]
-    history: Sequence[Mapping[str, Any]]
-    origin: Mapping[str, Any]
-    card: Any
-    reports: Path  # A folder for each stage, as the stages wrote them.
-
-    def pictures(self) -> list[tuple[str, str]]:
-        """A description and a data URL for each."""
-        found = []
-        for path in self.reports.glob("*/intervals.json"):
-            found.append(("Test scores beside baselines", plots.intervals(read_json(path)), "png"))
-        for stage in self.origin["stages"]:
-            if (path := self.reports / stage / "curves.jsonl").exists():
-                found.append(
-                    (f"Learning curves of {stage}", plots.curves(stage, read_jsonl(path)), "png")
-                )
-        for kind in ("png", "gif"):
-            found += ((p.stem, p.read_bytes(), kind) for p in self.reports.glob(f"*/*.{kind}"))
-        return [(alt, _data_url(picture, kind)) for alt, picture, kind in found]
-
-    def graph(self) -> str:
-        stages = self.origin["stages"]
-        edges = [
-            (a, b) for a in stages for b in stages if stages[a]["outs"].keys() & stages[b]["deps"]
+    def trend(self) -> Chart | None:
+        marks = [
+            Mark(v.number, v.score.value, v.score.interval, v.other_data, v.status == "in service")
+            for v in self.versions
+            if v.score
         ]
-        return _data_url(plots.chain(list(stages), edges), "png")
-
-    def errors(self) -> list[Mapping[str, str]]:
-        return [row for path in self.reports.glob("*/errors.json") for row in read_json(path)][:10]
+        return Chart("Validation score, out of 100", "version", marks) if marks[1:] else None
 
 
 def render(title: str, sections: Sequence[Section]) -> str:
-    loader = PackageLoader("embodiflow.reports", ".")
-    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    templates.filters["label"] = label
-    return templates.get_template("page.html").render(title=title, sections=sections)
+    """The models that need a person come first."""
+    templates = Environment(
+        loader=PackageLoader("embodiflow.reports", "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["short"] = _short
+    room = PICTURE_BYTES
+
+    def inlined(picture: Path) -> str:
+        nonlocal room
+        if (size := picture.stat().st_size) > room:
+            return ""
+        room -= size
+        kind, data = picture.suffix[1:], base64.b64encode(picture.read_bytes()).decode()
+        return f"data:image/{kind};base64,{data}"
+
+    templates.filters["inlined"] = inlined
+    ordered = sorted(sections, key=lambda section: not section.notices)
+    page = templates.get_template("page.html")
+    return page.render(title=title, now=datetime.now(UTC), sections=ordered)
 
 
-def _data_url(picture: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+def _short(value: object, limit: int = MAX_TEXT) -> str:
+    words = "" if value is None else str(value)
+    return words if len(words) <= limit else f"{words[:limit]}…"

@@ -17,9 +17,9 @@ def run(job: Job, model: Path, data: Path) -> None:
         checked = acceptance(encoder.embed, ACCEPTANCE_IN_CHINESE)
         metrics |= {f"chinese_{name}": value for name, value in checked.items()}
     for name, embed in embedders.items():
-        intervals[name] = with_interval(map_at_r(embed, examples))
+        intervals[name] = with_interval(retrieval := map_at_r(embed, examples))
         prefix = "test" if name == "encoder" else f"test_{name}"
         metrics[f"{prefix}_map_at_r"] = intervals[name][0]
         metrics[f"{prefix}_role_accuracy"] = role_accuracy(embed, "test").value
-    job.finish(metrics)
+    job.finish(metrics | {"test_examples": len(retrieval.earned)})
     job.attach("intervals.json", intervals)

@@ -15,5 +15,6 @@ def run(job: Job, model: Path, test: Path) -> None:
         "shuffled_success": shuffled(),
     }
     intervals = {name: with_interval(follower.success(episodes, w)) for name, w in wordings.items()}
-    job.finish({f"test_{name}": value for name, (value, _, _) in intervals.items()})
+    metrics = {f"test_{name}": value for name, (value, _, _) in intervals.items()}
+    job.finish(metrics | {"test_examples": len(episodes.envs) * len(episodes.seeds)})
     job.attach("intervals.json", intervals)

@@ -19,7 +19,7 @@ def run(job: Job, model: Path, test: Path) -> None:
         "agent": policy.guided(rule="agent"),
         "untrained_agent": policy.guided(rule="agent").untrained(job.seed),
     }
-    metrics: dict[str, float] = {}
+    metrics: dict[str, float] = {"test_examples": len(split.seeds)}
     intervals = {}
     for name, player in players.items():
         # An untrained agent takes the whole time limit, so a sample has to do for it.

@@ -14,6 +14,7 @@ def run(job: Job, prior: PriorConfig, data: Path, out: Path) -> None:
     model = Prior.create(prior.backbone, job.seed)
     train_prior(model, train, validation.states, prior, job)
     model.save(out)
-    judged = model.frozen().judge(Split.load(data / "test.json").states)
-    job.finish({f"test_{name}": value for name, value in calibration(*judged).items()})
+    judged = model.frozen().judge(states := Split.load(data / "test.json").states)
+    metrics = calibration(*judged) | {"examples": len(states)}
+    job.finish({f"test_{name}": value for name, value in metrics.items()})
     job.attach("reliability.png", plots.reliability(reliability(*judged)))
