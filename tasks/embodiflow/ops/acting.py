@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
@@ -71,4 +72,9 @@ def _benchmark(workspace: Workspace | None) -> Benchmark:
         root = (workspace or Workspace.find()).root
     except EmbodiflowError:
         root = PACKAGE / "template"
+    return _opened(root)
+
+
+@lru_cache(maxsize=2)
+def _opened(root: Path) -> Benchmark:
     return Benchmark.open(read_section(FetchConfig, "fetch", root), root / KEPT_WHEEL)
