@@ -40,6 +40,19 @@ stages:
     meta:
       dag: data
 
+  # VirtualHome's simulator and scenes, for `embodiflow act`.
+  household:
+    cmd: >-
+      python -m embodiflow.stages household
+      --out build/household/eai.whl
+    deps:
+      - build/code/household.txt
+    params: [fetch]
+    outs:
+      - build/household/eai.whl
+    meta:
+      dag: data
+
   affordances:
     cmd: >-
       python -m embodiflow.stages affordances

@@ -247,7 +247,7 @@ print(json.dumps([tasks, {d.dag_id: repr(d.timetable) for d in dags}]))
         "policy",
         "encoder",
         "follower",
-        *(f"{name}-study" for name in ("goal", "room", "env", "shift")),
+        *(f"{name}-study" for name in ("goal", "room", "env", "shift", "household")),
         *(f"promote-{name}" for name in MODELS),
     }
     assert tasks["policy"]["oracle"] == ["default", "default_pool", ["code"]]

@@ -16,6 +16,7 @@ TEMPLATE_FILES = {
     "dvc.yaml": "dvc.yaml",
     **{f"study-{name}.yaml": f"studies/{name}/dvc.yaml" for name in STUDIES},
     **{f"study-{name}-params.yaml": f"studies/{name}/params.yaml" for name in STUDIES},
+    "study-household.yaml": "studies/household/dvc.yaml",  # It has no settings.
     "dags.py.txt": "dags/embodiflow_dags.py",
     "dvc-config": ".dvc/config",
     "dvc-gitignore": ".dvc/.gitignore",
