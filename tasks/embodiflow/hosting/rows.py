@@ -1,13 +1,21 @@
 """Rows from a file or a request, brought into the types of a version's signature."""
 
 import json
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from ..errors import EmbodiflowError
 from ..kind import Row
 
-_TYPES: dict[str, Any] = {"str": str, "int": int, "float": int | float, "bool": bool, "list": list}
+_TYPES: dict[str, Any] = {
+    "str": str,
+    "int": int,
+    "float": int | float,
+    "bool": bool,
+    "list": list | tuple,
+}
 
 
 def conform(row: Any, signature: Mapping[str, Any], where: str) -> Row:
@@ -20,29 +28,55 @@ def conform(row: Any, signature: Mapping[str, Any], where: str) -> Row:
         raise EmbodiflowError(f"{where}: {error}") from None
 
 
+def find_column(column: str, names: Collection[Any]) -> Any:
+    """The one of `names` that means it, whatever its case and the spaces around it, or `None`."""
+    if column in names:
+        return column
+    alike = [name for name in names if str(name).strip().lower() == column.lower()]
+    if len(alike) > 1:
+        raise EmbodiflowError(f"there are two columns called {column}")
+    return alike[0] if alike else None
+
+
 def _conformed(row: Any, signature: Mapping[str, Any]) -> Row:
-    """A bare value stands for the first column. A cell can hold a number or a list as text."""
+    """A bare value stands for the first column."""
     inputs, found = signature["inputs"], {}
     if not isinstance(row, Mapping):
         row = {next(iter(inputs)): row}
-    cells = {str(column).strip().lower(): value for column, value in row.items()}
     for column, kind in inputs.items():
-        value = row.get(column, cells.get(column.lower()))
-        if column in signature["optional"]:
-            if value not in (None, ""):
-                found[column] = value if kind == "str" else _typed(value, kind, column)
-        else:
-            found[column] = _typed(value, kind, column)
+        value = row.get(find_column(column, row))
+        if column not in signature["optional"]:
+            found[column] = _cell(value, kind, column)
+        elif not _is_gap(value) and value != "":
+            # Optional text, such as a scene's objects, may also come as a list of its parts.
+            in_parts = kind == "str" and isinstance(value, list | tuple)
+            found[column] = _cell(value, "list[str]" if in_parts else kind, column)
     return found
 
 
-def _typed(value: Any, kind: str, column: str) -> Any:
-    wanted = _TYPES.get(kind.partition("[")[0], object)
-    if isinstance(value, str) and wanted not in (str, object):
-        try:
-            value = json.loads(value.lower() if wanted is bool else value)
-        except (ValueError, RecursionError):
-            value = None
-    if value is None or not isinstance(value, wanted):
-        raise EmbodiflowError(f"it needs {'text' if wanted is str else kind} in `{column}`")
-    return value
+def _is_gap(value: Any) -> bool:
+    """pandas writes NaN for a missing value."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _cell(value: Any, kind: str, column: str) -> Any:
+    """A cell can hold a number or a list as text."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value, str) and kind != "str" and kind.partition("[")[0] in _TYPES:
+            value = json.loads(value.lower() if kind == "bool" else value)
+        if not _is_gap(value):
+            return _typed(value, kind)
+    raise EmbodiflowError(f"it needs {'text' if kind == 'str' else kind} in `{column}`")
+
+
+def _typed(value: Any, kind: str) -> Any:
+    outer, _, inner = kind.partition("[")
+    if outer not in _TYPES or " | " in kind.rpartition("]")[2]:
+        return value
+    if outer == "int" and isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)  # A gap turns a frame's whole column into floats.
+    if not isinstance(value, _TYPES[outer]) or isinstance(value, bool) != (outer == "bool"):
+        raise ValueError(kind)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(kind)
+    return [_typed(each, inner[:-1]) for each in value] if outer == "list" else value
