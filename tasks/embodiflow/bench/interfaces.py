@@ -9,12 +9,14 @@ import random
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from itertools import count, islice
+from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -26,9 +28,10 @@ from embodiflow.ops.system.processes import python_env, supervised
 
 MANY = {"interpret": 1_000, "embed": 10_000, "play": 10_000}
 ENV, PORT, REPEATS = "MiniGrid-UnlockPickup-v0", 5077, 21
+CLIENTS, TURNS, LARGE = 16, 10, 10_000
 FIRST = {"interpret": "['watch tv']", "embed": "['watch tv']", "play": f"{ENV!r}, [0]"}
 KNOWN, NUMBERS = load_examples(Path("build/eai.jsonl")), count()
-STATES = (text for text, _ in read_json(Path("build/oracle/train.json"))["states"])
+STATES = cycle([text for text, _ in read_json(Path("build/oracle/train.json"))["states"]])
 
 
 def examples(size: int) -> list[Example]:
@@ -42,13 +45,14 @@ def texts(size: int) -> list[str]:
     return [example.instruction for example in examples(size)]
 
 
-def show(what: str, work: Callable[[], object], times: int = 1) -> None:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
-    print(f"| {what} | {median(once() for _ in range(times)):.3g} s |", flush=True)
+
+def show(what: str, work: Callable[[], object], times: int = 1) -> None:
+    print(f"| {what} | {median(timed(work) for _ in range(times)):.3g} s |", flush=True)
 
 
 def commands() -> None:
@@ -132,7 +136,32 @@ def serve(what: str, command: list[str], ask: Callable[[int], None], many: int =
         show(f"{what}, 1", partial(ask, 1), REPEATS)
         if many:
             show(f"{what}, {many}", partial(ask, many))
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            sizes = [1] * CLIENTS * TURNS
+            together = f"{what}, {len(sizes)} requests of 1 from {CLIENTS} clients"
+            show(together, lambda: list(clients.map(ask, sizes)))
+        if many:
+            beside_a_large_request(what, ask)
     time.sleep(1)  # For the port to come free.
+
+
+def beside_a_large_request(what: str, ask: Callable[[int], None]) -> None:
+    """One row's wait, until the large request has been answered."""
+
+    def large() -> None:
+        with suppress(OSError):  # The server may be stopped before it has answered.
+            ask(LARGE)
+
+    (client := threading.Thread(target=large, daemon=True)).start()
+    waits: list[float] = []
+    while len(waits) < REPEATS:
+        time.sleep(random.uniform(0.1, 0.3))  # So as not to keep step with the server's slices.
+        seconds = timed(partial(ask, 1))
+        if waits and not client.is_alive():
+            break
+        waits.append(seconds)
+    for name, summary in (("median", median), ("longest", max)):
+        print(f"| {what}, 1 beside {LARGE}, {name} | {summary(waits):.3g} s |", flush=True)
 
 
 if __name__ == "__main__":
