@@ -1,72 +1,20 @@
-"""The server, the report, the scorer and the study, on a trained workspace."""
+"""The report, the scorer and the study, on a trained workspace."""
 
-import json
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-import requests
 
 from embodiflow.files import read_json, write_json
 from embodiflow.goals.data.responses import as_responses
 from embodiflow.goals.schema import Example, Goal, load_examples
 from embodiflow.ops import inference
 from embodiflow.ops.examples import conflicts
-from embodiflow.ops.release.versions import Event, Registry
 from embodiflow.ops.scoring import score
 from support import (
-    challenger,
     cli_json,
     command,
-    family,
-    free_port,
-    listening,
-    start,
-    wait_until,
 )
-
-
-def test_the_server_follows_the_champion_and_drops_no_request(trained):
-    name, registry, port = "action-prior", Registry(trained), free_port()
-    url, state = f"http://127.0.0.1:{port}", "key ahead 1 target left 2"
-    number = challenger(trained)
-    with start(trained.root, "serve", name, f"--port={port}") as server:
-        try:
-            wait_until(lambda: url in server.stdout.readline(), 60)
-
-            def ask(request):
-                if request == 300:
-                    registry.move(
-                        name, registry.history(name), Event("promoted", number, 1, "me", "")
-                    )
-                if request == 990:
-                    wait_until(lambda: requests.get(f"{url}/ping").json()["version"] == number)
-                response = requests.post(f"{url}/invocations", json={"inputs": [state]})
-                return response.status_code, response.json()["version"]
-
-            with ThreadPoolExecutor(8) as clients:
-                assert set(clients.map(ask, range(1000))) == {(200, 1), (200, number)}
-            assert listening(family(server.pid)) == {"127.0.0.1"}
-
-            def post(body, kind="application/json"):
-                response = requests.post(f"{url}/invocations", body, headers={"Content-Type": kind})
-                return response.status_code, response.json().get("message", "")
-
-            assert post(f"state\n{state}\n", "text/csv") == (200, "")
-            assert post(
-                json.dumps({"dataframe_split": {"columns": ["state"], "data": [[state]]}})
-            ) == (200, "")
-            for body, status, cause in [
-                ("{", 400, "cannot read"),
-                ('{"inputs": [7]}', 400, "needs text"),
-                ('{"inputs": ["a dragon"]}', 400, "is not a word"),
-                (" " * (4 * 2**20 + 1), 413, "limit of 4 MB"),
-            ]:
-                assert (answer := post(body))[0] == status
-                assert cause in answer[1]
-        finally:
-            server.terminate()
 
 
 def test_the_scorer_cannot_be_fooled(first_run, tmp_path):

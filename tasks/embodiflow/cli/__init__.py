@@ -10,6 +10,7 @@ from embodiflow.cli import (
     examples,
     inference,
     measuring,
+    serving,
     training,
     upgrade,
     versions,
@@ -24,7 +25,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     **STYLE,
 )
-for group in (workspace, upgrade, training, versions, inference, acting, measuring):
+for group in (workspace, upgrade, training, versions, inference, serving, acting, measuring):
     app.add_typer(group.app)
 app.add_typer(examples.app, name="data")
 

@@ -98,11 +98,3 @@ def predict(
         raise EmbodiflowError("give either values or --input FILE")
     answers = inference.predict(name, file or values or [], version)
     show_result(as_json, answers if isinstance(answers, list) else answers.tolist(), "predictions")
-
-
-@app.command()
-def serve(name: str, port: int = 5001) -> None:
-    """Answer HTTP requests on loopback with a model's champion."""
-    from embodiflow.ops import serving
-
-    serving.serve(name, port)
