@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -15,7 +14,6 @@ import psutil
 import requests
 
 from embodiflow.ops.pipeline.graph import read_graph
-from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.system.git import MACHINE, git
 from embodiflow.ops.system.processes import python_env
 
@@ -73,23 +71,6 @@ def commit_all(root):
 def add_stages(root, text):
     path = root / "dvc.yaml"
     path.write_text(path.read_text().replace("\nmetrics:\n", f"\n{text}\nmetrics:\n"))
-
-
-def challenger(workspace, change=lambda head: None, terms=lambda text: text):
-    """Register a copy of the prior, after `change` has altered the file of its head."""
-    name, registry = "action-prior", Registry(workspace)
-    first = registry.resolve(f"{name}/1")
-    copy = workspace.home / f"copy-{len(registry.versions(name))}"
-    shutil.copytree(registry.artifact(first, "."), copy)
-    change(copy / "model/artifacts/model/head.safetensors")
-    tags = {key: terms(value) for key, value in first.tags.items() if key != "verdict"} | {
-        "digest": copy.name
-    }
-    version = registry.client.create_model_version(
-        name, f"{copy.as_uri()}/model", tags=tags
-    ).version
-    registry.client.set_registered_model_alias(name, "challenger", version)
-    return int(version)
 
 
 def wait_until(condition, seconds=120, every=0.05):

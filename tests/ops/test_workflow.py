@@ -158,7 +158,7 @@ def test_a_ppo_edit_reruns_ppo_alone_and_can_be_restored_from_a_fresh_clone(trai
     assert champions == dict.fromkeys(MODELS, 1) | {"ulps-policy": 2}
 
     origin = lineage("ulps-policy@champion", trained)
-    assert list(origin["stages"]) == ["oracle", "prior", "ppo", "evaluate_policy"]
+    assert list(origin["stages"]) == ["oracle", "prior", "ppo", "policy", "evaluate_policy"]
     assert origin["upstream"] == {"action-prior": 1}
     assert origin["base_model"]["name"] == "random:tiny-bert"
     assert "torch" in origin["packages"]

@@ -47,7 +47,7 @@ def score(file: Path, as_json: Json = False) -> None:
 def report(
     out: Annotated[Path, Option(help="The page to write.")] = Path("build/report.html"),
 ) -> None:
-    """Write an HTML page about the champions."""
+    """Write an HTML page on each model: its scores, its mistakes, and who has to act."""
     from embodiflow.ops.report import report
 
     print(report(out))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlflow.entities.model_registry import ModelVersion
 
+from embodiflow.errors import BrokenModelError
 from embodiflow.files import read_json
 from embodiflow.ops.release.versions import Registry
 from embodiflow.params.files import flattened
@@ -47,7 +48,12 @@ def describe_origin(
 
 
 def origin_of(registry: Registry, version: ModelVersion) -> dict[str, Any]:
-    origin: dict[str, Any] = read_json(registry.artifact(version, FILE))
+    try:
+        origin: dict[str, Any] = read_json(registry.artifact(version, FILE))
+    except ValueError:
+        raise BrokenModelError(
+            f"the {FILE} of {version.name}/{version.version} is damaged"
+        ) from None
     return origin
 
 

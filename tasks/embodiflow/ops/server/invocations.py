@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from email.message import Message
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
@@ -133,8 +133,9 @@ def _check_size(size: int) -> None:
 async def _while_connected(request: Request, work: Future[T]) -> T:
     """Once the body has been read, the only message left is that the client has gone."""
     working, left = asyncio.wrap_future(work), asyncio.ensure_future(request.receive())
+    either: list[asyncio.Future[Any]] = [working, left]
     try:
-        await asyncio.wait([working, left], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if not working.done():
             raise ClientDisconnect
         return working.result()

@@ -20,7 +20,7 @@ class Job:
     def __init__(self, rows: list[bytes], scratch: Path) -> None:
         self.rows, self.count, self.answered, self.size = rows, len(rows), 0, 0
         self.outcome: Future[Refusal | None] = Future()
-        self._answers = SpooledTemporaryFile(CHUNK_BYTES, dir=scratch)  # noqa: SIM115
+        self._answers = SpooledTemporaryFile(CHUNK_BYTES, dir=str(scratch))  # noqa: SIM115
         self._lock = threading.Lock()
 
     @property

@@ -14,9 +14,11 @@ _ROWS = tuple(2**power for power in range(11))
 class Metrics:
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
-        own: dict[str, Any] = {"namespace": "embodiflow", "registry": self.registry}
-        counter, gauge = partial(Counter, **own), partial(Gauge, **own)
-        histogram = partial(Histogram, **own)
+
+        def of(kind: Any) -> Any:
+            return partial(kind, namespace="embodiflow", registry=self.registry)
+
+        counter, gauge, histogram = of(Counter), of(Gauge), of(Histogram)
         self.version = gauge("version", "The version in service.")
         self.degraded = gauge("degraded", "1 while the champion cannot be found or loaded.")
         self.failed_loads = counter("failed_loads", "Attempts to load a champion that failed.")

@@ -20,6 +20,7 @@ def run(job: Job, model: Path, data: Path) -> None:
         intervals[name] = with_interval(retrieval := map_at_r(embed, examples))
         prefix = "test" if name == "encoder" else f"test_{name}"
         metrics[f"{prefix}_map_at_r"] = intervals[name][0]
-        metrics[f"{prefix}_role_accuracy"] = role_accuracy(embed, "test").value
+        metrics[f"{prefix}_role_accuracy"] = (roles := role_accuracy(embed, "test")).value
+        metrics[f"{prefix}_role_accuracy_examples"] = len(roles.earned)
     job.finish(metrics | {"test_examples": len(retrieval.earned)})
     job.attach("intervals.json", intervals)

@@ -19,7 +19,7 @@ def run(job: Job, model: Path, test: Path) -> None:
         "agent": policy.guided(rule="agent"),
         "untrained_agent": policy.guided(rule="agent").untrained(job.seed),
     }
-    metrics: dict[str, float] = {"test_examples": len(split.seeds)}
+    metrics: dict[str, float] = {}
     intervals = {}
     for name, player in players.items():
         # An untrained agent takes the whole time limit, so a sample has to do for it.
@@ -28,6 +28,8 @@ def run(job: Job, model: Path, test: Path) -> None:
         intervals[name] = with_interval(record.success)
         prefix = "test" if name == "ulps" else f"test_{name}"
         metrics |= {f"{prefix}_{key}": value for key, value in record.metrics().items()}
+        metrics[f"{prefix}_examples"] = len(seeds)
+        metrics[f"{prefix}_steps_over_optimal_examples"] = len(record.steps_over_optimal)
     job.finish(metrics)
     job.attach("intervals.json", intervals)
     [shown] = policy.play(split.env, split.seeds[:1], SHOWN_STEPS)
