@@ -11,7 +11,8 @@ app = Typer()
 @app.command()
 def run(
     targets: Annotated[
-        list[str] | None, Argument(help="goals, policy, encoder, follower or a study.")
+        list[str] | None,
+        Argument(help="DAGs of dvc.yaml or studies. By default, all but the studies."),
     ] = None,
     settings: Annotated[
         list[str] | None,

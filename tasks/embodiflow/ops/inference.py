@@ -4,7 +4,7 @@ A loaded version is kept, so only the first call is slow.
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -118,22 +118,21 @@ def play(
 
     if not seeds:
         raise EmbodiflowError("there are no seeds to play")
-    if ":" in env_id:
-        _make_importable((workspace or Workspace.find()).root)
+    kinds = {follower.FollowerKind: follower.NAME, policy.PolicyKind: policy.NAME}
+    if ":" in env_id:  # Its module is in the workspace, or else in the version that learned it.
+        _make_importable((workspace := workspace or Workspace.find()).root)
+        if not oracle and (name := name or _player(env_id, kinds, workspace)):
+            _make_importable(load(name, version, workspace, _NETWORK).folder / "code")
     envs.reset(env := envs.make(env_id), seeds[0])  # Refuse it before loading a model for it.
     if say is not None and (oracle or not envs.has_missions(env)):
         raise EmbodiflowError("only the follower, in a BabyAI environment, can be told what to do")
     if oracle:
         return episodes.play(env_id, seeds, episodes.oracle_actor)
     workspace = workspace or Workspace.find()
-    if envs.has_missions(env):
-        name, column = (
-            name or _player(env_id, follower.FollowerKind, follower.NAME, workspace),
-            "mission",
-        )
-    else:
-        name, column = name or _player(env_id, policy.PolicyKind, policy.NAME, workspace), "state"
-    return _load(name, version, workspace, column).play(env_id, seeds, say, workspace.root)
+    kind = follower.FollowerKind if envs.has_missions(env) else policy.PolicyKind
+    name = name or _player(env_id, {kind: kinds[kind]}, workspace) or kinds[kind]
+    model = _load(name, version, workspace, next(iter(kind.signature.inputs)))
+    return model.play(env_id, seeds, say, workspace.root)
 
 
 def _load(name: str, version: Version, workspace: Workspace | None, column: str) -> Hosted:
@@ -142,23 +141,22 @@ def _load(name: str, version: Version, workspace: Workspace | None, column: str)
     return model
 
 
-def _player(env_id: str, kind: type, usual: str, workspace: Workspace) -> str:
-    """The model of that kind whose champion learned this environment, or else the usual one."""
+def _player(env_id: str, usual: Mapping[Any, str], workspace: Workspace) -> str | None:
+    """A model of one of these kinds whose champion learned the environment: the usual one first."""
     from embodiflow.ops.release.about import about
-    from embodiflow.ops.release.versions import CHAMPION, AbsentError
 
     registry = _registry(workspace, workspace.tracking_uri)
+    kinds = {f"{kind.__module__}:{kind.__name__}" for kind in usual}
 
     def has_learned(name: str) -> bool:
         try:
-            facts = about(registry, registry.resolve(f"{name}@{CHAMPION}"))
-        except AbsentError:
+            facts = about(registry, registry.resolve(name))
+        except EmbodiflowError:
             return False
-        return facts.kind == f"{kind.__module__}:{kind.__name__}" and env_id in facts.task.split(
-            ", "
-        )
+        return facts.kind in kinds and env_id in facts.task.split(", ")
 
-    return usual if has_learned(usual) else next(filter(has_learned, registry.names()), usual)
+    first = next(filter(has_learned, usual.values()), None)
+    return first or next(filter(has_learned, registry.names()), None)
 
 
 def _make_importable(root: Path) -> None:

@@ -64,7 +64,7 @@ def _training_dag(root: Path, name: str, stages: Graph, graph: Graph, params: Pa
                     f"register-{registers.name}",
                     tasks.register,
                     root,
-                    outlet=Asset(f"embodiflow/models/{registers.name}"),
+                    outlet=_registered(registers.name),
                     name=registers.name,
                     address=address,
                     plan=snapshot.output,
@@ -85,7 +85,7 @@ def _training_dag(root: Path, name: str, stages: Graph, graph: Graph, params: Pa
 
 def _promotion_dag(root: Path, name: str, sources: list[str], params: Params) -> DAG:
     """A version waits for the models that it is built on, so their reviews start this DAG too."""
-    assets = [Asset(f"embodiflow/models/{name}"), *map(_reviewed, sources)]
+    assets = [_registered(name), *map(_reviewed, sources)]
     purpose = f"Makes a new version of {name} the champion, if it passes the gate"
     with _dag(promotion_dag(name), purpose, params, PROMOTION_RETRY, assets) as dag:
         dag.tags.add("promotion")
@@ -126,10 +126,15 @@ def _approval(root: Path, name: str, gate: PythonOperator) -> None:
         python_callable=tasks.watch,
         op_kwargs={"root": str(root), **about},
         doc_md=tasks.watch.__doc__,
+        outlets=[_registered(name)],  # There may be another question to ask.
         mode="reschedule",
         poke_interval=WATCH_SECONDS,
         timeout=timedelta(days=36_500),
     )
+
+
+def _registered(name: str) -> Asset:
+    return Asset(f"embodiflow/models/{name}")
 
 
 def _reviewed(name: str) -> Asset:
