@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Two files at a time, with a thread each: threads that outnumber the cores slow torch severalfold.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: run test test-cluster lint bench
 
@@ -8,11 +10,11 @@ run: $(INSTALLED)
 	$(BIN)/embodiflow run
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(PYTEST)
 
 # Needs PostgreSQL and Redis: apt-get install postgresql redis-server
 test-cluster: $(INSTALLED)
-	$(BIN)/pytest -m cluster
+	$(PYTEST) -m cluster
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

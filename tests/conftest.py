@@ -1,6 +1,9 @@
 """Tiny models and a trained workspace. The model tests need no Airflow, DVC or MLflow."""
 
+import json
+import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -68,12 +71,23 @@ def interrupted(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def first_run(tmp_path_factory):
-    """A `smoke` workspace after its first run through Airflow, and what that run printed."""
+    """A `smoke` workspace after its first run through Airflow, and what that run printed.
+
+    pytest's parallel workers share one.
+    """
+    from filelock import FileLock
+
     from support import cli
 
-    root = tmp_path_factory.mktemp("first") / "my 工作区"
-    cli(root.parent, "init", root, "--profile", "smoke")
-    return root, cli(root, "run")
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    root, printed = shared / "first" / "my 工作区", shared / "first.json"
+    with FileLock(shared / "first.lock"):
+        if not printed.exists():
+            cli(shared, "init", root, "--profile", "smoke")
+            run = cli(root, "run")
+            printed.write_text(json.dumps({"stdout": run.stdout, "stderr": run.stderr}))
+    return root, SimpleNamespace(**json.loads(printed.read_text()))
 
 
 @pytest.fixture

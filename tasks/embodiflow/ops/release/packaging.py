@@ -1,6 +1,7 @@
 """A trained model as an MLflow model: its files, its code, its signature and its requirements."""
 
 import shutil
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -39,6 +40,7 @@ def packaged(model: Path, kind: str, code: Code, target: Path) -> Iterator[Hoste
     write_json(draft / RECORD, record)
     with closing(Hosted(draft)) as hosted:
         yield hosted
+    with warnings.catch_warnings(action="ignore"):  # Of an input example: the signature is given.
         pyfunc.save_model(
             str(target),
             python_model=str(Path(__file__).with_name("pyfunc_model.py")),
