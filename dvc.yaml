@@ -59,19 +59,45 @@ stages:
       --out build/commands.jsonl
     deps:
       - build/code/affordances.txt
-    params: [seed, fetch, affordances]
+    params: [seed, fetch, affordances.commands]
     outs:
       - build/commands.jsonl
       - build/metrics/affordances
     meta:
       dag: goals
 
+  # It reads no example, so new ones leave its result in the cache.
+  practice:
+    cmd: >-
+      python -m embodiflow.stages practice
+      --commands build/commands.jsonl --out build/practice
+    deps:
+      - build/code/practice.txt
+      - build/commands.jsonl
+    params:
+      - seed
+      - practice
+      - encoder.backbone
+      - sft.backbone
+      - sft.rank
+      - sft.alpha
+      - sft.processes
+      - sft.sharded
+      - sft.gradient_checkpointing
+    outs:
+      - build/practice
+      - build/metrics/practice
+    meta:
+      dag: goals
+      queue: gpu
+
   sft:
     cmd: >-
-      python -m embodiflow.stages sft
+      python -m embodiflow.stages sft --model build/practice
       --train build/split/train.jsonl --commands build/commands.jsonl --out build/sft
     deps:
       - build/code/sft.txt
+      - build/practice
       - build/commands.jsonl
       - build/split/train.jsonl
     params: [seed, sft]
@@ -97,6 +123,7 @@ stages:
       - pools.top_k
       - pools.max_new_tokens
       - pools.constrained
+      - pools.budget
     outs:
       - build/pools.json
       - build/metrics/pools
@@ -121,13 +148,31 @@ stages:
       dag: goals
       queue: gpu
 
+  calibrate:
+    cmd: >-
+      python -m embodiflow.stages calibrate
+      --model build/core --validation build/split/validation.jsonl --out build/calibration
+    deps:
+      - build/code/calibrate.txt
+      - build/core
+      - build/split/validation.jsonl
+    params: [affordances, pools.recall_weight, pools.title_weight]
+    outs:
+      - build/calibration/weights.json
+      - build/calibration/validation.jsonl
+      - build/metrics/calibrate
+    meta:
+      dag: goals
+      queue: gpu
+
   # Adds the settings that act only on answers, so that a change to one retrains nothing.
   interpreter:
     cmd: >-
       python -m embodiflow.stages interpreter
-      --model build/core --out build/interpreter
+      --model build/core --calibration build/calibration/weights.json --out build/interpreter
     deps:
       - build/code/interpreter.txt
+      - build/calibration/weights.json
       - build/core
     params: [pools]
     outs:
@@ -141,7 +186,7 @@ stages:
       - build/code/evaluate_goals.txt
       - build/interpreter
       - build/split/train.jsonl
-      - build/split/validation.jsonl
+      - build/calibration/validation.jsonl
       - build/split/test.jsonl
     outs:
       - build/metrics/evaluate_goals
@@ -153,7 +198,7 @@ stages:
         kind: embodiflow.goals.kind:GoalKind
         model: build/interpreter
         train: build/split/train.jsonl
-        validation: build/split/validation.jsonl
+        validation: build/calibration/validation.jsonl
         checks: build/split/checks.jsonl
         headline: [test_all_f1, test_lookup_f1]
 
@@ -363,6 +408,7 @@ metrics:
   - build/metrics/evaluate_follower/metrics.json
 
 plots:
+  - Practice loss: {x: step, y: {build/metrics/practice/curves.csv: loss}}
   - SFT loss: {x: step, y: {build/metrics/sft/curves.csv: loss}}
   - CORE loss: {x: step, y: {build/metrics/core/curves.csv: loss}}
   - Prior loss: {x: step, y: {build/metrics/prior/curves.csv: loss}}

@@ -9,7 +9,7 @@ seed: 0
 fetch:
   source: eai-eval==1.0.5  # for pip to download, or the absolute path of that wheel
   sha256: fe09f2a84cfb2451e111d02a2fa57e18797e747b73de23cb036d0d4e6502099f
-  every: 1  # keep every nth example
+  every: 1  # keep every nth example; 0 leaves EAI out
 
 split:  # changing any of these moves examples between the splits
   by: instruction  # or `family`, to hold out whole tasks
@@ -19,7 +19,13 @@ split:  # changing any of these moves examples between the splits
 # --- Goal interpreter ---
 
 affordances:
-  commands: 4000  # practice commands, generated from what VirtualHome's objects allow; may be 0
+  commands: 10000  # generated practice commands; 0 leaves them and their validation examples out
+  validation: 20  # validation examples of each kind of everyday speech, at most
+
+practice:  # the adapter's first training, which new examples do not repeat
+  epochs: 1
+  batch_size: 16
+  learning_rate: 0.0012
 
 sft:
   backbone:  # a hub name, or a folder's absolute path; a causal language model
@@ -27,11 +33,12 @@ sft:
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
   rank: 16
   alpha: 32
-  epochs: 7
+  epochs: 6
+  budget: 24000  # the most examples to draw, over all epochs
   batch_size: 8
-  learning_rate: 0.001
-  partial_views: 0.5  # share of examples also shown with less: no title, no text or no objects
-  practice: 0.6  # share of examples that bring a practice command along
+  learning_rate: 0.0007
+  partial_views: 0.8  # share of examples also shown with no title, and with more objects or none
+  practice: 1.0  # practice commands that each example brings along
   renamed: 0.1  # share of examples shown with one object renamed
   balance: 0.8  # 0 draws every example equally often, and 1 every task
   processes: 1  # one for each GPU
@@ -42,24 +49,26 @@ pools:  # K = 1 greedy answer + one group of samples for each temperature
   temperatures: [0.7, 1.2]
   group_size: 4
   top_k: 20
-  max_new_tokens: 96
+  max_new_tokens: 96  # or more, where a goal that it trained on needs more
   constrained: true  # allow only valid goals about the scene's objects
-  # The next three act only on answers: a change makes a new version, and retrains nothing.
-  unsure_below: 0.05  # answer "unsure" if the whole pool's probability is less
+  budget: 1000  # the most examples to sample pools for, and to run CORE on
+  # The next four act only on answers: a change makes a new version, and retrains nothing.
+  precision: 0.85  # the share of the goals given that should be right; the least sure are declined
+  unsure_below: 0.05  # also decline if the whole pool's probability is less
   recall_weight: 0.3  # of similar training examples' votes, where the model is in doubt
   title_weight: 2.0  # of the votes of training examples that have the request's own title
 
 core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility gap - score gap))
   epochs: 1
   batch_size: 8
-  learning_rate: 0.0001
+  learning_rate: 0.0002
   sft_weight: 1.0
   rank_weight: 1.0
   margin: 0.5
   edge_weight: 0.25  # utility = combined F1 + edge_weight * edge F1
   perturbed: 2  # references with one mistake, added to each pool
-  partial_views: 0.25
-  practice: 0.5
+  partial_views: 1.0
+  practice: 1.5
   balance: 0.8
   processes: 1
   sharded: false

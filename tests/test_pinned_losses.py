@@ -31,17 +31,17 @@ def first_losses(train):
 def test_sft_and_core(params, examples):
     model = GoalInterpreter.create(config := replace(params.sft, epochs=1), examples, seed=0)
     assert first_losses(lambda job: train_sft(model, examples, config, job)) == [
-        12.7355,
-        10.7729,
-        11.1424,
+        12.7343,
+        10.9464,
+        10.7034,
     ]
     pools = [
         (one, [one.goal, other.goal]) for one, other in zip(examples, examples[::-1], strict=True)
     ]
     assert first_losses(lambda job: train_core(model, pools, params.core, job)) == [
-        6.8629,
-        6.8603,
-        7.8175,
+        6.4439,
+        6.6458,
+        6.5501,
     ]
 
 

@@ -33,11 +33,18 @@ stages:
         python -m embodiflow.stages study_tuned
         --size ${item.size} --setting ${item.setting} --fold ${item.fold}
         --eai build/eai.jsonl --commands build/commands.jsonl --scenes build/scenes.json
+        --practised build/practice --candidates studies/goals/pools/${key}.json
         --out build/answers/tuned-${key}.json
-      deps: [build/code/study_tuned.txt, build/eai.jsonl, build/commands.jsonl, build/scenes.json]
-      params: [seed, sft, pools, core, {studies/goals/params.yaml: [goal_study]}]
+      deps:
+        - build/code/study_tuned.txt
+        - build/eai.jsonl
+        - build/commands.jsonl
+        - build/practice
+        - build/scenes.json
+      params: [seed, affordances, sft, pools, core, {studies/goals/params.yaml: [goal_study]}]
       outs:
         - build/answers/tuned-${key}.json: {cache: false}
+        - studies/goals/pools/${key}.json: {cache: false}
       meta: {dag: goal-study, queue: gpu}
 
   prompted:

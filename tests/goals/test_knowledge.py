@@ -1,30 +1,14 @@
-"""What the interpreter knows besides its weights: practice commands, and its memory."""
+"""What the interpreter knows besides its weights: its memory."""
 
 import json
-import random
 from dataclasses import replace
-from itertools import islice
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from embodiflow.goals.config import GREEDY
-from embodiflow.goals.data.practice import Thing, commands
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.memory import Memory
 from embodiflow.goals.schema import Atom, Example, Goal
-
-EVERYTHING = (
-    "SITTABLE LIEABLE GRABBABLE SURFACES CONTAINERS POURABLE RECIPIENT CLOTHES LOOKABLE DRINKABLE "
-    "READABLE EATABLE CUTTABLE MOVABLE PERSON"
-).split()
-THINGS = {
-    "widget": Thing(EVERYTHING, ["gizmo"], ["shelf"]),
-    "gadget": Thing(EVERYTHING, [], []),
-    "oven": Thing(["HAS_SWITCH", "HAS_PLUG", "CAN_OPEN"], [], []),
-    "candle": Thing(["HAS_SWITCH"], [], []),
-}
 
 
 def example(title, text, objects, goal=""):
@@ -36,18 +20,6 @@ KNOWN = [
     example("Dishes", "load the cups", "washer cup", "ON(washer); IN(cup, washer)"),
     example("Nap", "lie on the sofa for a while", "sofa", "LYING(sofa); SLEEP"),
 ]
-
-
-@given(st.integers(0, 2**32))
-def test_a_command_asks_only_what_its_objects_allow(seed):
-    for command in islice(commands(THINGS, random.Random(seed)), 30):
-        named = {name for atom in command.goal for name in atom.objects}
-        assert not command.objects or named <= set(command.objects)
-        switched = {a.objects[0] for a in command.goal if a.predicate == "ON" and a.kind == "node"}
-        assert switched <= {"oven", "candle"}
-        assert Atom("PLUGGED_IN", ("candle",)) not in command.goal
-        if "oven" in switched:
-            assert set(Goal.parse("PLUGGED_IN(oven); CLOSED(oven)")) <= set(command.goal)
 
 
 def test_neighbours_compose_a_goal_that_none_of_them_has():
@@ -68,6 +40,13 @@ def test_nothing_like_it_is_not_trusted():
     near, far = Memory(KNOWN, 32).recall([Example("lie on the sofa a while"), Example("写一首诗")])
     assert near.trust > 0.8
     assert far.trust < 1e-3
+
+
+def test_examples_with_no_goal_vote_for_doing_nothing():
+    known = [*KNOWN, example("", "how was your day", "")]
+    [found] = Memory(known, 32).recall([Example("how was your day then")])
+    assert found.goals() == [Goal()]
+    assert found.support(Goal()) > 0.8 > found.support(KNOWN[2].goal)
 
 
 def test_a_saved_model_answers_from_memory_and_is_unsure_without_it(sft_config, tmp_path):

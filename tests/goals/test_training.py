@@ -1,5 +1,6 @@
 """SFT and CORE on a tiny model, and decoding under the grammar."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -9,12 +10,19 @@ from hypothesis import strategies as st
 
 from embodiflow.goals.config import GREEDY, CoreConfig
 from embodiflow.goals.model.codec import read_answer
-from embodiflow.goals.model.grammar import Grammar, Place, Vocabulary
+from embodiflow.goals.model.grammar import NOTHING, Grammar, Place, Vocabulary
 from embodiflow.goals.model.interpreter import GoalInterpreter
-from embodiflow.goals.model.training import core_loss, scouted_pools, train_core, train_sft
+from embodiflow.goals.model.training import (
+    core_loss,
+    doubtful,
+    scouted_pools,
+    train_core,
+    train_sft,
+)
 from embodiflow.goals.schema import Atom, Example, Goal
 from embodiflow.learning import backbones
 from embodiflow.learning.job import Job
+from embodiflow.lm.scoring import score
 
 CORE = CoreConfig(
     epochs=10,
@@ -89,6 +97,43 @@ def test_practice_and_partial_views_add_to_an_example_s_own_loss(sft_config, exa
     assert first_loss(partial_views=1) > 1.5 * first_loss()
 
 
+def test_the_budget_caps_what_sft_draws(model, sft_config, examples):
+    train_sft(model, examples, replace(sft_config, epochs=50, budget=24), job := Job(quiet=True))
+    assert len(job.curves) == 24 / sft_config.batch_size
+
+
+def test_sft_stops_once_it_has_learned_its_examples(model, sft_config, examples, monkeypatch):
+    monkeypatch.setattr("embodiflow.goals.model.training.LEARNED", 6)
+    monkeypatch.setattr("embodiflow.goals.model.training.LEARNED_STEPS", 3)
+    config = replace(sft_config, epochs=40, partial_views=0)
+    train_sft(model, examples[:8], config, job := Job(quiet=True))
+    losses = [point["loss"] for point in job.curves]
+    assert len(losses) < 40
+    assert sum(losses[-3:]) / 3 < 6 <= sum(losses[-4:-1]) / 3
+
+
+def test_pools_go_to_the_examples_most_in_doubt(model, examples):
+    def gap(example):
+        question = model.question(example, [example.goal])
+        [[mean]] = score(model.network, [question])
+        return abs(math.exp(mean * len(question.answers[0])) - 0.5)
+
+    # Only a short answer is likely enough to be told from the others.
+    some = [*examples[:7], Example("have a nap", goal=Goal.parse("ON"))]
+    assert doubtful(model, some, 8) == some
+    chosen = doubtful(model, some, 2)
+    assert len(chosen) == 2
+    assert chosen[0] == min(some, key=gap) == some[-1]
+
+
+def test_a_long_goal_that_it_trained_on_is_not_cut_off(sft_config, fp32):
+    long = Example("tidy up", ("cup", "pen", "box"), Goal.parse("IN(cup, box); IN(pen, box)"))
+    model = GoalInterpreter.create(sft_config, [long], seed=0)
+    train_sft(model, [long], replace(sft_config, epochs=80, renamed=0), Job(quiet=True))
+    model.pooling = replace(GREEDY, max_new_tokens=2)
+    assert model.interpret([long]) == [long.goal]
+
+
 def test_a_scout_never_trains_on_the_task_that_it_answers(sft_config, examples, monkeypatch):
     def remember(scout, known, *rest):
         scout.pools = lambda new, seed: [[e.goal for e in known]] * len(new)
@@ -120,7 +165,7 @@ def test_every_path_through_the_grammar_is_a_consistent_goal(rng):
     while token := rng.choice(sorted(moves := grammar.moves(place))):
         place, written = moves[token], written + bytes([token])
     goal = read_answer(written.decode())
-    assert len(goal) == (written.count(b";") + 1 if written else 0)
+    assert len(goal) == (0 if written.decode() == f" {NOTHING}" else written.count(b";") + 1)
     for predicate, names in goal:
         assert set(names) <= set(objects)
         assert (

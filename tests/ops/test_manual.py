@@ -82,7 +82,8 @@ def test_mlflow_s_own_server_answers_as_ours_does(trained, name, body, size):
     ):
         first, second = (wait_until(partial(answer, p), every=0.5) for p in (theirs, ours))
     assert first["predictions"] == second["predictions"]
-    assert [len(row) for row in first["predictions"]] == [size]
+    [row] = first["predictions"]
+    assert len(row) == size + 2 * ("reason" in row)  # A declined goal also says what is missing.
 
 
 def test_the_page_on_a_model_of_one_s_own_works_as_written(blocks, tmp_path):

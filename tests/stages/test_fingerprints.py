@@ -43,7 +43,7 @@ print(*(m.__file__ for name, m in sys.modules.items() if name.startswith("embodi
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     listing = code_listing(stage.partition(".")[2], tmp_path)
-    assert {str(PACKAGE / name) for name in listing} == set(loaded)
+    assert {str(PACKAGE / name) for name in listing if name.endswith(".py")} == set(loaded)
 
 
 def test_an_edit_changes_the_fingerprints_of_the_stages_that_import_it(tmp_path):
@@ -55,6 +55,15 @@ def test_an_edit_changes_the_fingerprints_of_the_stages_that_import_it(tmp_path)
     root = tmp_path / "workspace"
     changed = [s for s in stages if code_listing(s, root, copy) != code_listing(s, root)]
     assert changed == ["ppo"]
+
+
+def test_an_edit_to_the_practice_wordings_makes_new_commands(tmp_path):
+    shutil.copytree(PACKAGE, copy := tmp_path / "embodiflow")
+    with (copy / "goals/data/practice/phrases.yaml").open("a") as file:
+        file.write("edited: yes\n")
+    root = tmp_path / "workspace"
+    assert code_listing("affordances", root, copy) != code_listing("affordances", root)
+    assert code_listing("ppo", root, copy) == code_listing("ppo", root)
 
 
 def test_libraries_installed_beside_the_package_are_not_listed(tmp_path):

@@ -141,7 +141,7 @@ def test_what_does_not_fit_the_stages_is_refused_by_name(root, stage, params, me
 @pytest.mark.parametrize(
     ("section", "serving", "stage"),
     [
-        ("pools", {"unsure_below", "recall_weight", "title_weight"}, "interpreter"),
+        ("pools", {"unsure_below", "recall_weight", "title_weight", "precision"}, "interpreter"),
         ("ppo", {"service_dropout"}, "policy"),
     ],
 )
@@ -158,7 +158,7 @@ def test_training_depends_on_every_key_but_those_that_act_on_answers(root, secti
 def test_the_paper_profile_has_none_of_our_additions(tmp_path):
     values = flattened(read_values(init(tmp_path / "paper", "paper").root))
     ours = "practice partial_views renamed balance perturbed recall_weight title_weight"
-    ours += " unsure_below constrained distill_weight bank"
+    ours += " unsure_below precision constrained distill_weight bank"
     assert not [
         key for key, value in values.items() if value and key.split(".")[-1] in ours.split()
     ]

@@ -107,7 +107,12 @@ def test_a_report_replaces_nothing_else_in_its_folder(root):
 @pytest.mark.parametrize(
     ("name", "setting", "entry", "key"),
     [
-        ("interpreter", "pools.unsure_below", "pooling", "unsure_below"),
+        (
+            "interpreter --calibration trained/part/weights",
+            "pools.precision",
+            "pooling",
+            "precision",
+        ),
         ("policy", "ppo.service_dropout", "guidance", "dropout"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from embodiflow.learning.config import Backbone, Section, Training, bounded
 
@@ -11,7 +11,7 @@ from embodiflow.learning.config import Backbone, Section, Training, bounded
 class FetchConfig(Section):
     source: str = bounded(min_length=1)
     sha256: str = bounded()
-    every: int = bounded(ge=1)
+    every: int = bounded(ge=0)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[0-9a-f]{64}", self.sha256):
@@ -28,6 +28,12 @@ class SplitConfig(Section):
 @dataclass(frozen=True)
 class AffordancesConfig(Section):
     commands: int = bounded(ge=0)
+    validation: int = bounded(ge=0)
+
+
+@dataclass(frozen=True)
+class PracticeConfig(Training):
+    """The adapter's first training, on practice commands alone."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Tuning(Training):
     """What SFT and CORE have in common."""
 
     partial_views: float = bounded(ge=0, le=1)
-    practice: float = bounded(ge=0, le=1)
+    practice: float = bounded(ge=0, le=10)
     balance: float = bounded(ge=0, le=1)
     processes: int = bounded(ge=1)
     gradient_checkpointing: bool = bounded()
@@ -48,6 +54,7 @@ class SftConfig(Tuning):
     renamed: float = bounded(ge=0, le=1)
     rank: int = bounded(ge=1)
     alpha: float = bounded(gt=0)
+    budget: int = field(default=24000, metadata={"ge": 1})
 
 
 @dataclass(frozen=True)
@@ -60,13 +67,17 @@ class PoolConfig(Section):
     unsure_below: float = bounded(ge=0, le=1)
     recall_weight: float = bounded(ge=0)
     title_weight: float = bounded(ge=0)
+    precision: float = field(default=0.85, metadata={"ge": 0, "le": 1})
+    budget: int = field(default=1000, metadata={"ge": 1})
 
     def __post_init__(self) -> None:
         if any(temperature <= 0 for temperature in self.temperatures):
             raise ValueError("temperatures must be above 0")
 
 
-GREEDY = PoolConfig((), 1, 1, 96, constrained=True, unsure_below=0, recall_weight=0, title_weight=0)
+# With these, the model's likeliest candidate is the answer, however unlikely.
+PLAIN: dict[str, Any] = {"unsure_below": 0, "recall_weight": 0, "title_weight": 0, "precision": 0}
+GREEDY = PoolConfig((), 1, 1, 96, constrained=True, **PLAIN)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,16 @@ from typing import Any, Self
 
 from embodiflow.goals.data.split import is_pinned, normalise
 from embodiflow.goals.data.user_files import example_from, read_examples
-from embodiflow.goals.metrics import compare
-from embodiflow.goals.schema import Answer, Candidate, Example, Goal, load_examples, save_examples
+from embodiflow.goals.metrics import compare, is_exact
+from embodiflow.goals.schema import (
+    Answer,
+    Candidate,
+    Example,
+    Goal,
+    Reason,
+    load_examples,
+    save_examples,
+)
 from embodiflow.kind import Answering, Card, Kind, Result, Row, Signature
 
 NAME = "goal-interpreter"
@@ -40,7 +48,7 @@ class GoalKind(ExamplesKind):
         {"instruction": str, "objects": str, "title": str}, optional=("objects", "title")
     )
     card = Card(
-        "Turns an instruction and a scene's objects into the conditions to reach.",
+        "Turns an instruction and a scene's objects into the conditions to reach, or declines.",
         "It is often wrong on tasks that it was not trained on. It can only use states, relations "
         "and actions from its training. It holds its training examples as text.",
         "all_f1",
@@ -59,16 +67,18 @@ class GoalKind(ExamplesKind):
 
     @staticmethod
     def measure(model: Answering, data: Path) -> Iterator[Result]:
-        """With these weights, the mean of the results is F1 over all conditions together."""
+        """With these weights, the mean of the results is F1 over all conditions together.
+
+        Rightly giving no goal counts as much as a right goal of one condition.
+        """
         examples = load_examples(data)
         for example, answer in zip(examples, interpret(model, examples), strict=True):
             difference = compare(answer.goal, example.goal)
-            # A reference can repeat a condition for two objects of one name. An answer cannot.
-            exact = not difference.wrong and len(difference.right) == len(set(example.goal))
+            exact = is_exact(answer.goal, example.goal)
             yield ExamplesKind.result(
                 example,
                 100 * difference.f1(),
-                weight=difference.counts()[1],
+                weight=difference.counts()[1] or 2,
                 answer="unsure" if answer.unsure else str(answer.goal),
                 expected=str(example.goal),
                 also={"exact": 100 * exact, "answered": 100 * (not answer.unsure)},
@@ -86,4 +96,6 @@ def interpret(model: Answering, examples: Sequence[Example]) -> list[Answer]:
 
 def _answer(reply: Row) -> Answer:
     ranked = reply["alternatives"] if reply["unsure"] else [reply, *reply["alternatives"]]
-    return Answer([Candidate(Goal.from_json(c), c["confidence"]) for c in ranked], reply["unsure"])
+    candidates = [Candidate(Goal.from_json(each), each["confidence"]) for each in ranked]
+    reason = Reason(reply["reason"]) if "reason" in reply else None
+    return Answer(candidates, reply["unsure"], reason, tuple(reply.get("missing", ())))

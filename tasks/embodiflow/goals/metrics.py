@@ -42,6 +42,12 @@ def compare(predicted: Goal, reference: Goal) -> Difference:
     return Difference(Goal(partners.values()), Goal(wrong), Goal(missed))
 
 
+def is_exact(predicted: Goal, reference: Goal) -> bool:
+    """A reference can repeat an atom for two objects of one name. An answer cannot."""
+    difference = compare(predicted, reference)
+    return not difference.wrong and len(difference.right) == len(set(reference))
+
+
 def f1_measure(differences: Sequence[Difference], kind: str = "all") -> Measure:
     """F1 from 0 to 100."""
     counts = [difference.counts(kind) for difference in differences]

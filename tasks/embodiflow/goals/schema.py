@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,8 @@ EAI_KEYS = {
     "action": ("action goals", "action", ()),
 }
 ATOM_KINDS = tuple(EAI_KEYS)
-ANSWER_KEYS = ("confidence", "unsure", "alternatives")  # What `interpret` adds to a goal.
+# What `interpret` adds to a goal. Only a declined answer has the last two.
+ANSWER_KEYS = ("confidence", "unsure", "alternatives", "reason", "missing")
 ACTOR = "character"  # EAI's name for the robot.
 MAX_INSTRUCTION = 2000
 MAX_OBJECTS = 400
@@ -143,6 +145,11 @@ class Example:
         cells = (text for column in self.columns for text in column)
         whole_characters("".join((self.instruction, self.title, self.family, self.id, *cells)))
 
+    def absent(self, goal: Goal) -> tuple[str, ...]:
+        """The goal's objects that the scene lacks, if there is a scene. The robot is in any."""
+        named = {name for atom in goal for name in atom.objects} - {ACTOR}
+        return tuple(sorted(named.difference(self.objects))) if self.objects else ()
+
     @property
     def task(self) -> str:
         """What examples that mean the same have in common: their family, or else their goal."""
@@ -182,12 +189,22 @@ class Candidate(NamedTuple):
     probability: float
 
 
+class Reason(StrEnum):
+    """Why an instruction got no goal."""
+
+    NO_COMMAND = "no_command"  # A question, chatter or a prohibition.
+    ABSENT_OBJECT = "absent_object"
+    LOW_CONFIDENCE = "low_confidence"
+
+
 @dataclass(frozen=True)
 class Answer:
-    """The interpreter's candidates, best first. If it is unsure, its goal is the empty one."""
+    """The interpreter's candidates, best first. If it declines, it is `unsure` and has no goal."""
 
     candidates: list[Candidate]
     unsure: bool
+    reason: Reason | None = None
+    missing: tuple[str, ...] = ()  # The objects that were asked for and are not in the scene.
 
     @property
     def goal(self) -> Goal:
@@ -204,7 +221,8 @@ class Answer:
     def to_json(self) -> dict[str, Any]:
         others = [goal.to_json() | {"confidence": round(p, 4)} for goal, p in self.alternatives]
         details = (round(self.confidence, 4), self.unsure, others)
-        return {**self.goal.to_json(), **dict(zip(ANSWER_KEYS, details, strict=True))}
+        why = (self.reason.value, list(self.missing)) if self.reason else ()
+        return {**self.goal.to_json(), **dict(zip(ANSWER_KEYS, details + why, strict=False))}
 
 
 def split_objects(text: str) -> tuple[str, ...]:

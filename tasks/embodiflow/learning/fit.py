@@ -32,6 +32,7 @@ def fit(
     shares: Callable[[int], Sequence[float]] | None = None,
     draws: int | None = None,
     rates: Mapping[str, float] = {},
+    stop: Callable[[], bool] = bool,
 ) -> None:
     """Train with AdamW, a linear warm-up and a linear decay. `rates` gives a child its own rate.
 
@@ -39,7 +40,7 @@ def fit(
     differentiated before the next is asked for, so a batch need not fit in memory.
 
     An epoch has so many `draws`, by default one for each example. They are spread evenly, or in
-    proportion to `shares(epoch)`.
+    proportion to `shares(epoch)`. Training ends early once `stop()` holds.
     All randomness comes from the seed and the step, so a resumed run repeats an unbroken one.
     """
     if not examples:
@@ -75,6 +76,8 @@ def fit(
             rng = random.Random(stable_hash(job.seed, epoch))
             order = _draw(shares(epoch) if shares else [1] * len(examples), draws, rng)
         for start in range(done % per_epoch * config.batch_size, len(order), config.batch_size):
+            if stop():
+                return
             batch = [examples[index] for index in order[start : start + config.batch_size]]
             torch.manual_seed(stable_hash(job.seed, "step", done))
             model.train()

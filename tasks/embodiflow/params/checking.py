@@ -17,6 +17,7 @@ from embodiflow.goals.config import (
     CoreConfig,
     FetchConfig,
     PoolConfig,
+    PracticeConfig,
     SftConfig,
     SplitConfig,
 )
@@ -53,6 +54,7 @@ class Params(Section):
     fetch: FetchConfig
     split: SplitConfig
     affordances: AffordancesConfig
+    practice: PracticeConfig
     sft: SftConfig
     pools: PoolConfig
     core: CoreConfig

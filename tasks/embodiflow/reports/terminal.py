@@ -5,9 +5,15 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from embodiflow.goals.schema import Answer
+from embodiflow.goals.schema import Answer, Reason
 
 Row = Mapping[str, Any]
+
+REASONS = {
+    Reason.NO_COMMAND: "this asks for nothing to be done",
+    Reason.ABSENT_OBJECT: "the scene has no {}",
+    Reason.LOW_CONFIDENCE: "no goal is likely enough",
+}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -64,10 +70,13 @@ def differences(changes: Mapping[str, Sequence[Any]]) -> None:
 def answers(rows: Sequence[Answer]) -> None:
     """A line for each goal on standard output. A single answer's details go to standard error."""
     for answer in rows:
-        print("unsure" if answer.unsure else answer.goal or "(no conditions)", flush=True)
+        print("unsure" if answer.unsure else answer.goal, flush=True)
     if len(rows) == 1:
+        if answer.reason:
+            why = REASONS[answer.reason].format(", ".join(answer.missing))
+            print(f"  {why}", file=sys.stderr)
         print(f"  confidence {answer.confidence:.2f}", file=sys.stderr)
-        for goal, probability in answer.alternatives[:3]:
+        for goal, probability in [each for each in answer.alternatives if each.goal][:3]:
             print(f"  or ({probability:.2f}) {goal}", file=sys.stderr)
 
 

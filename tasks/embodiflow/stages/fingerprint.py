@@ -18,6 +18,7 @@ from embodiflow.stages.digests import folder_digest
 from embodiflow.stages.discovery import CODE, stage_modules
 
 FOLDER = Path("build/code")
+DATA = ("*.yaml", "*.txt")
 
 Listing = dict[str, str]  # Hashes by name.
 
@@ -57,7 +58,10 @@ def code_listing(name: str, root: Path, package: Path = PACKAGE) -> Listing:
         files = [package / "stages/__main__.py", *module_files(stage_modules(package)[name], roots)]
     else:
         roots, files = [root, package.parent], [*module_files(name, [root])]
-    paths = imported(files, roots, keep=label)
+    paths = {*imported(files, roots, keep=label)}
+    # In the package, the files beside a module are data that it may read.
+    folders = {path.parent for path in paths if path.is_relative_to(package)}
+    paths |= {path for folder in folders for kind in DATA for path in folder.glob(kind)}
     return {str(label(path)): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
 
 

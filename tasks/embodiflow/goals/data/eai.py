@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 
 from embodiflow.errors import DownloadError, EmbodiflowError
 from embodiflow.goals.config import FetchConfig
-from embodiflow.goals.data.practice import Thing
+from embodiflow.goals.data.practice.tasks import Thing
 from embodiflow.goals.model.grammar import Vocabulary
 from embodiflow.goals.schema import Atom, Example, Goal, name
 

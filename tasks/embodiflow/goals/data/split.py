@@ -114,6 +114,11 @@ def is_pinned(example: Example) -> bool:
     return example.pinned or example.id.startswith(PIN)
 
 
+def labelled(examples: Iterable[Example]) -> list[Example]:
+    """Without the benchmark's empty goals, which are gaps. A user's means "do nothing"."""
+    return [e for e in examples if e.goal or not e.id or e.id.startswith((OWN, PIN))]
+
+
 def marked(own: Example) -> Example:
     """One of the user's examples, with an id that cannot be taken for one of the benchmark's."""
     return replace(own, id=PIN + own.id if own.pinned else own.id and OWN + own.id)

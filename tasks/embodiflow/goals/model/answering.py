@@ -1,18 +1,19 @@
-"""Generate a pool of candidates, then take the one that scores highest. It needs no torch."""
+"""Generate a pool of candidates, then take the likeliest or decline. It needs no torch."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Generic, TypeVar
 
 from embodiflow.goals.config import GREEDY, PoolConfig
+from embodiflow.goals.model.calibration import Calibration, Evidence, Features
 from embodiflow.goals.model.codec import Codec
 from embodiflow.goals.model.grammar import Grammar, Vocabulary
 from embodiflow.goals.model.memory import NOTHING, Memory, Recollection
-from embodiflow.goals.schema import Answer, Candidate, Example, Goal
+from embodiflow.goals.model.shortlist import phrases
+from embodiflow.goals.schema import ACTOR, Answer, Example, Goal, Reason
 from embodiflow.lm.network import Network, Reader
 from embodiflow.lm.sampling import Request, Sampling, sample_pools
 from embodiflow.lm.scoring import Question, score
@@ -27,13 +28,17 @@ class Answerer(Generic[N]):
     vocabulary: Vocabulary
     examples: Sequence[Example]  # Those that it trained on.
     pooling: PoolConfig = GREEDY
+    calibration: Calibration = field(default_factory=Calibration)
 
     def __post_init__(self) -> None:
         self.memory = Memory(self.examples, self.codec.format.most_objects)
 
     def answers(self, examples: Sequence[Example]) -> list[Answer]:
-        trees = self._trees(examples, seed=0)
-        return [a for reader, some, samples in trees for a in self.rank(some, samples, reader)]
+        return list(map(self.decide, examples, self.evidence(examples)))
+
+    def evidence(self, examples: Sequence[Example]) -> Iterator[Evidence]:
+        for reader, some, samples in self._trees(examples, seed=0):
+            yield from self.weigh(some, samples, reader)
 
     def interpret(self, examples: Sequence[Example]) -> list[Goal]:
         return [answer.goal for answer in self.answers(examples)]
@@ -49,42 +54,57 @@ class Answerer(Generic[N]):
     def question(self, example: Example, candidates: Iterable[Goal]) -> Question:
         """A candidate that is longer than the context allows is scored on its beginning."""
         room = self.codec.room_after(prompt := self.codec.prompt(example))
-        return Question(prompt, [self.codec.answer(goal)[:room] for goal in candidates])
+        return Question(prompt, [self.codec.answer(goal, example)[:room] for goal in candidates])
 
-    def rank(
+    def rank(self, examples: Sequence[Example], pools: Sequence[list[Goal]]) -> list[Answer]:
+        return list(map(self.decide, examples, self.weigh(examples, pools)))
+
+    def weigh(
         self, examples: Sequence[Example], pools: Sequence[list[Goal]], reader: Reader | None = None
-    ) -> list[Answer]:
-        """Add what the memory recalls to each pool, and order it."""
+    ) -> list[Evidence]:
+        """Add what the memory recalls to each pool, and score it."""
         remembers = self.pooling.recall_weight or self.pooling.title_weight
         recalled = list(self.memory.recall(examples)) if remembers else [NOTHING] * len(examples)
         pools = [list(dict.fromkeys(p + r.goals())) for p, r in zip(pools, recalled, strict=True)]
         questions = list(map(self.question, examples, pools))
         scores = score(self.network, questions, reader)
-        return list(map(self._ordered, examples, pools, questions, scores, recalled))
+        return list(map(self._evidence, examples, pools, questions, scores, recalled))
 
-    def _ordered(
+    def decide(self, example: Example, pool: Evidence) -> Answer:
+        candidates = self.calibration.ranked(pool)
+        if not candidates[0].goal:
+            chances = zip(self.calibration.chances(pool), pool.goals, pool.outcomes(), strict=True)
+            _, likeliest = max((chance, goal) for chance, goal, outcome in chances if not outcome)
+            missing = example.absent(likeliest)
+            reason = Reason.ABSENT_OBJECT if missing else Reason.NO_COMMAND
+            return Answer(candidates, True, reason, missing)
+        # The memory can vouch for a goal that the model itself finds unlikely.
+        known = max(pool.mass, *(each.namesakes + each.neighbours for each in pool.features))
+        # What the model was not shown of an instruction could have changed its answer.
+        known, confidence = (0, 0) if self.codec.cuts(example) else (known, candidates[0][1])
+        least = self.calibration.threshold(self.pooling.precision)
+        if confidence < least or known < self.pooling.unsure_below:
+            return Answer(candidates, True, Reason.LOW_CONFIDENCE)
+        return Answer(candidates, False)
+
+    def _evidence(
         self,
         example: Example,
         pool: list[Goal],
         question: Question,
         means: list[float],
         recalled: Recollection,
-    ) -> Answer:
-        """By mean token log-probability, plus the memory's support as far as the model is in doubt.
-
-        Confidence is the probability of the whole answer, with no help from the grammar. What the
-        model gives to no candidate is left to the memory's favourite.
-        """
-        chances = [math.exp(m * len(a)) for m, a in zip(means, question.answers, strict=True)]
-        supports = list(map(recalled.support, pool))
-        in_doubt = self.pooling.recall_weight * (1 - max(chances))
-        weight = self.pooling.title_weight if recalled.same_title else in_doubt
-        chances[supports.index(max(supports))] += max(0, 1 - sum(chances)) * max(supports)
-        order = sorted(range(len(pool)), key=lambda i: -means[i] - weight * supports[i])
-        # What the model was not shown of an instruction could have changed its answer.
-        certainty = 0 if self.codec.cuts(example) else sum(chances)
-        unsure = not pool[order[0]] or certainty < self.pooling.unsure_below
-        return Answer([Candidate(pool[index], chances[index]) for index in order], unsure)
+    ) -> Evidence:
+        """Without a known title, the memory counts only as far as the model is in doubt."""
+        totals = [mean * len(answer) for mean, answer in zip(means, question.answers, strict=True)]
+        in_doubt = self.pooling.recall_weight * (1 - math.exp(max(totals)))
+        weights = (self.pooling.title_weight, 0) if recalled.same_title else (0, in_doubt)
+        goals, features = [self.codec.grounded(goal, example) for goal in pool], []
+        for goal, total, mean in zip(goals, totals, means, strict=True):
+            namesakes, neighbours = (weight * recalled.support(goal) for weight in weights)
+            absent = bool(example.absent(goal))
+            features.append(Features(total, mean, namesakes, neighbours, not goal, absent))
+        return Evidence(goals, features)
 
     def _trees(
         self, examples: Sequence[Example], seed: int
@@ -102,13 +122,23 @@ class Answerer(Generic[N]):
 
     def _request(self, example: Example) -> Request:
         prompt = self.codec.prompt(example)
-        most = min(self.pooling.max_new_tokens, self.codec.room_after(prompt))
+        # There is always room for a goal that it trained on, if the scene allows that goal.
+        usual = self.pooling.max_new_tokens
+        longer = (n for goal, n in self._lengths.items() if n > usual and not example.absent(goal))
+        most = min(max(longer, default=usual), self.codec.room_after(prompt))
         return Request(prompt, most, self._grammar(example))
+
+    @cached_property
+    def _lengths(self) -> dict[Goal, int]:
+        return {goal: len(self.codec.answer(goal)) for goal in {e.goal for e in self.examples}}
 
     def _grammar(self, example: Example) -> Grammar | None:
         if not self.pooling.constrained:
             return None
-        # With no scene given, an object is one seen in training or a word of the instruction.
-        said = re.findall(r"\b[^\W\d_]{3,30}\b", example.instruction.lower())
-        objects = example.objects or list(dict.fromkeys([*self.vocabulary.objects, *said]))
-        return Grammar(self.vocabulary, objects, self.codec.spell)
+        # The model names an absent object as the instruction does, and may with no scene too.
+        vocabulary = self.vocabulary
+        copies = vocabulary.absent_objects or not example.objects
+        said = phrases(example.instruction).values() if copies else ()
+        actors = [ACTOR] if ACTOR in vocabulary.objects else []
+        objects = dict.fromkeys([*(example.objects or vocabulary.objects), *actors, *said])
+        return Grammar(vocabulary, list(objects), self.codec.spell)

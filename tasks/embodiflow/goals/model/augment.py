@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from embodiflow.goals.model.grammar import Vocabulary
-from embodiflow.goals.schema import ACTOR, Atom, Example, Goal
+from embodiflow.goals.schema import ACTOR, MAX_OBJECTS, Atom, Example, Goal
+
+CLUTTER = 8  # The examples whose objects join a scene.
 
 
-def partial_view(example: Example, rng: random.Random) -> Example:
-    """As a person might type it: most often the description alone, else the title or objects."""
-    if example.title and rng.random() < 0.15:
-        example = replace(example, instruction=example.title.lower())
-        return replace(example, title="", objects=rng.choice([example.objects, ()]))
-    return replace(example, title="", objects=example.objects if rng.random() < 0.1 else ())
+def partial_view(example: Example, others: Sequence[Example], rng: random.Random) -> Example:
+    """As a robot would get it: with no title, and most often among the objects of other tasks."""
+    clutter = [name for other in rng.choices(others, k=CLUTTER) for name in other.objects]
+    scene = tuple(dict.fromkeys([*example.objects, *clutter]))[:MAX_OBJECTS]
+    [objects] = rng.choices([scene, example.objects, ()], [7, 1, 2]) if example.objects else [()]
+    text = example.title.lower() if example.title and rng.random() < 0.12 else example.instruction
+    return replace(example, instruction=text, title="", objects=objects)
 
 
 def renamed(example: Example, names: Sequence[str], rng: random.Random) -> Example:

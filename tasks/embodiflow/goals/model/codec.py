@@ -1,14 +1,15 @@
 """How an example and a goal look to the language model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.model.grammar import END, SEPARATOR, Grammar
-from embodiflow.goals.schema import Atom, Example, Goal
+from embodiflow.goals.model.grammar import END, NOTHING, SEPARATOR, Grammar
+from embodiflow.goals.model.shortlist import Shortlist
+from embodiflow.goals.schema import ACTOR, Atom, Example, Goal
 from embodiflow.lm.chat import Frame, Template, encode, shortened
 from embodiflow.lm.tree import Tokens
 
@@ -22,21 +23,22 @@ class PromptFormat:
     """Saved with a model, which therefore keeps the format that it was trained on."""
 
     system: str = "State what holds once the task is done."
-    objects: str = "\nObjects: {}"
+    objects: str = "\n{}"
     title: str = "\nTask: {}"
-    most_objects: int = 32  # A whole scene says little about a task, and is left to the grammar.
+    most_objects: int = 32  # A longer list is a whole scene, which says little about a task.
 
-    def request(self, example: Example) -> str:
+    def request(self, example: Example, listed: Sequence[str] | None = None) -> str:
+        """With only the `listed` objects, if those are given."""
+        names = "".join(map(_spaced, example.objects if listed is None else listed))
+        objects = self.objects.format(names) if example.objects else ""
         title = self.title.format(example.title) if example.title else ""
-        listed = 0 < len(example.objects) <= self.most_objects
-        objects = self.objects.format(" ".join(example.objects)) if listed else ""
         return " ".join(example.instruction.split()) + objects + title
 
 
 def answer_words(atoms: Iterable[Atom]) -> list[str]:
     """`dishwasher closed; plate on dishwasher; sleep`: a third of the tokens of EAI's JSON."""
     phrases = ((*a.objects[:1], a.predicate.lower(), *a.objects[1:]) for a in atoms)
-    return [word for words in phrases for word in (SEPARATOR, *words)][1:]
+    return [word for words in phrases for word in (SEPARATOR, *words)][1:] or [NOTHING]
 
 
 def write_answer(goal: Goal) -> str:
@@ -48,7 +50,7 @@ def read_answer(text: str) -> Goal:
     atoms = set()
     for words in map(str.split, text.split(SEPARATOR)):
         with suppress(EmbodiflowError):
-            if words:
+            if words and words != NOTHING.split():
                 atoms.add(Atom.of(words.pop(len(words) > 1), *words))
     return Goal(atoms).as_answer()
 
@@ -61,8 +63,15 @@ class Codec:
     """Examples and goals to tokens, and back. Of its tokenizer it needs `encode` and `decode`."""
 
     def __init__(
-        self, tokenizer: Any, format: PromptFormat, frame: Frame, context: int | None
+        self,
+        tokenizer: Any,
+        format: PromptFormat,
+        frame: Frame,
+        context: int | None,
+        shortlist: Shortlist | None = None,
     ) -> None:
+        self.shortlist = shortlist
+        self.listed = lru_cache(maxsize=1024)(self._listed)
         self.tokenizer, self.format, self.frame, self.end = tokenizer, format, frame, frame.end
         self.context = context or 2 * MAX_TOKENS
         self.spell = lru_cache(maxsize=65536)(self._spell)
@@ -75,10 +84,18 @@ class Codec:
         self.room = longest - len(self._before) - len(self._after)
 
     @classmethod
-    def create(cls, tokenizer: Any, format: PromptFormat, context: int | None) -> "Codec":
+    def create(
+        cls,
+        tokenizer: Any,
+        format: PromptFormat,
+        context: int | None,
+        shortlist: Shortlist | None = None,
+    ) -> "Codec":
         """Render the chat template, without the system prompt if that leaves too little room."""
         for tried in (format, replace(format, system="")):
-            codec = cls(tokenizer, tried, Template(tokenizer).frame(tried.system), context)
+            codec = cls(
+                tokenizer, tried, Template(tokenizer).frame(tried.system), context, shortlist
+            )
             if codec.room >= LEAST_ROOM:
                 return codec
         raise EmbodiflowError(f"the backbone reads {context} tokens, too few for a request")
@@ -90,6 +107,21 @@ class Codec:
             request = shortened(self._request(replace(example, objects=())), self.room)
         return self._before + request + self._after
 
+    def _listed(self, example: Example) -> Sequence[str]:
+        """The objects in the prompt. A titled task's short list is shown whole, as EAI does."""
+        short = len(example.objects) <= self.format.most_objects
+        if not self.shortlist or (short and example.title):
+            return example.objects if short else ()
+        things = tuple(name for name in example.objects if name != ACTOR)
+        return self.shortlist(f"{example.title} {example.instruction}", things)
+
+    def grounded(self, goal: Goal, example: Example) -> Goal:
+        """With the scene's `sofa` where the model wrote `couch`, which is then not absent."""
+        if not self.shortlist or not (absent := example.absent(goal)):
+            return goal
+        names = {name: self.shortlist.same(name, example.objects) or name for name in absent}
+        return Goal({Atom(a.predicate, tuple(names.get(o, o) for o in a.objects)) for a in goal})
+
     def cuts(self, example: Example) -> bool:
         """Whether the model is shown only a part of the instruction."""
         return len(self._request(replace(example, objects=()))) > self.room
@@ -97,8 +129,25 @@ class Codec:
     def room_after(self, prompt: Tokens) -> int:
         return min(MAX_TOKENS, self.context - len(prompt))
 
-    def answer(self, goal: Goal) -> Tokens:
-        return self.atoms(goal.as_answer())
+    def answer(self, goal: Goal, example: Example | None = None) -> Tokens:
+        """Its atoms come in the order of their objects in the example's prompt, and actions last.
+
+        The model can then write them down as it reads, and need not sort them.
+        """
+        if not example:
+            return self.atoms(goal.as_answer())
+        listed, text = [ACTOR, *self.listed(example)], example.instruction.lower()
+
+        def place(name: str) -> int:
+            if name in listed:
+                return listed.index(name)
+            return len(listed) + len(text.partition(name.replace("_", " "))[0])
+
+        def order(atom: Atom) -> tuple[bool, int, int, list[int]]:
+            places = list(map(place, atom.objects))
+            return not places, max(places, default=0), -len(places), places
+
+        return self.atoms(sorted(goal.as_answer(), key=order))
 
     def atoms(self, atoms: Iterable[Atom]) -> Tokens:
         return tuple(token for word in (*answer_words(atoms), END) for token in self.spell(word))
@@ -112,7 +161,8 @@ class Codec:
         return read_answer(self.tokenizer.decode(tokens, **options).rpartition(SEPARATOR)[0])
 
     def _request(self, example: Example) -> Tokens:
-        return encode(self.tokenizer, self._space + self.format.request(example))
+        request = self.format.request(example, self.listed(example))
+        return encode(self.tokenizer, self._space + request)
 
     def _spell(self, word: str) -> Tokens:
         if word == END:

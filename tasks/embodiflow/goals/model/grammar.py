@@ -1,10 +1,10 @@
 """Which tokens may come next, so that every answer is a valid goal about the scene."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from embodiflow.goals.schema import Example
+from embodiflow.goals.schema import ACTOR, ATOM_KINDS, Example
 from embodiflow.lm.tree import Tokens
 
 Words = tuple[str, ...]
@@ -17,6 +17,8 @@ EXCLUSIVE = (
     {"sitting", "lying", "standing"},
 )
 SEPARATOR, END = ";", ""
+# The empty goal. It is about as long as others, since scores and losses are means over tokens.
+NOTHING = "nothing to do"
 
 
 @dataclass(frozen=True)
@@ -27,16 +29,26 @@ class Vocabulary:
     relations: Sequence[str]
     actions: Sequence[str]
     objects: Sequence[str]
+    absent_objects: bool = False  # Whether a goal may name what the scene lacks, so as to say so.
 
     @classmethod
-    def of(cls, examples: Iterable[Example]) -> "Vocabulary":
-        words: dict[str, set[str]] = {"node": set(), "edge": set(), "action": set(), "": set()}
+    def of(cls, examples: Iterable[Example], commands: Sequence[Example] = ()) -> "Vocabulary":
+        """Practice commands bring no objects, since the model is to copy those from the request."""
+        practised = cls((), (), (), ()).extended(commands)
+        actors = [ACTOR] if ACTOR in practised.objects else []
+        absent = any(command.absent(command.goal) for command in commands)
+        return replace(practised, objects=actors, absent_objects=absent).extended(examples)
+
+    def extended(self, examples: Iterable[Example]) -> "Vocabulary":
+        known = (self.states, self.relations, self.actions, self.objects)
+        words = dict(zip((*ATOM_KINDS, ""), map(set, known), strict=True))
         for example in examples:
             words[""].update(example.objects)
             for atom in example.goal:
                 words[""].update(atom.objects)
                 words[atom.kind].update(atom.predicate.lower().split("|"))
-        return cls(*map(sorted, words.values()))
+        states, relations, actions, objects = map(sorted, words.values())
+        return Vocabulary(states, relations, actions, objects, self.absent_objects)
 
 
 class Place(NamedTuple):
@@ -57,14 +69,17 @@ class Grammar:
     ) -> None:
         self.vocabulary, self.objects, self.spell = vocabulary, objects, spell
         self._moves: dict[Place, dict[int, Place]] = {}
+        self._words: dict[tuple[frozenset[Words], Words], list[str]] = {}
 
     def moves(self, place: Place) -> dict[int, Place]:
         """Each token that is allowed here, and where it leads."""
         if place in self._moves:
             return self._moves[place]
         atoms, words, tokens = place
+        if (atoms, words) not in self._words:
+            self._words[atoms, words] = self._next_words(atoms, words)
         moves = {}
-        for word in self._next_words(atoms, words):
+        for word in self._words[atoms, words]:
             spelled = self.spell(word)
             if spelled == tokens:
                 after = (
@@ -82,7 +97,7 @@ class Grammar:
         for token in answer:
             place = self.moves(place)[token]
         closed = place.tokens in (self.spell(SEPARATOR), self.spell(END))
-        return place.atoms | {place.words} if closed else place.atoms
+        return (place.atoms | {place.words} if closed else place.atoms) - {(NOTHING,)}
 
     def _next_words(self, atoms: frozenset[Words], words: Words) -> list[str]:
         vocabulary, done = self.vocabulary, [SEPARATOR, END]
@@ -90,7 +105,9 @@ class Grammar:
             case ():
                 subjects = [name for name in self.objects if self._can_say_more(atoms, name)]
                 actions = [action for action in vocabulary.actions if (action,) not in atoms]
-                return subjects + actions + ([] if atoms and subjects + actions else [END])
+                return subjects + actions + ([] if atoms else [NOTHING]) or [END]
+            case (first,) if first == NOTHING:
+                return [END]
             case (first,):
                 whole = first in vocabulary.actions and words not in atoms
                 predicates = self._predicates(atoms, first) if first in self.objects else []

@@ -1,13 +1,15 @@
 """The goal interpreter in torch: making one, saving it and loading it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from embodiflow.goals.config import PoolConfig, SftConfig
 from embodiflow.goals.model.answering import Answerer
+from embodiflow.goals.model.calibration import Calibration
 from embodiflow.goals.model.codec import Codec, PromptFormat, write_answer
 from embodiflow.goals.model.grammar import Vocabulary
+from embodiflow.goals.model.shortlist import MOST, Shortlist
 from embodiflow.goals.schema import Example, load_examples, save_examples
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
@@ -19,6 +21,7 @@ from embodiflow.lm.model import LanguageModel
 
 NAME = "goal-interpreter"
 MEMORY = "memory.jsonl"
+SHORTLIST = "shortlist"
 BASE = "base"  # A copy of the backbone, where no hub revision can stand for it.
 
 
@@ -26,6 +29,7 @@ BASE = "base"  # A copy of the backbone, where no hub revision can stand for it.
 class GoalInterpreter(Answerer[LanguageModel]):
     backbone: Backbone
     source: Backbone  # Where the backbone's weights were read from.
+    shortlist: Shortlist | None = None
 
     @classmethod
     def create(
@@ -34,17 +38,30 @@ class GoalInterpreter(Answerer[LanguageModel]):
         examples: Sequence[Example],
         seed: int,
         commands: Sequence[Example] = (),
+        shortlist: Shortlist | None = None,
     ) -> "GoalInterpreter":
         """The backbone with a fresh adapter. Practice commands add only to its vocabulary."""
         both = [*examples, *commands]
         format, backbone = PromptFormat(), backbones.pin(config.backbone)
-        corpus = (f"{format.system} {format.request(e)}{write_answer(e.goal)}" for e in both)
+        corpus = (
+            f"{format.system} {format.request(e, e.objects[:MOST])}{write_answer(e.goal)}"
+            for e in both
+        )
         network, tokenizer = load_language_model(backbone, corpus, config.sharded)
         network.attach_adapter(config.rank, config.alpha, seed)
-        codec = Codec.create(tokenizer, format, network.context)
         return cls(
-            network, codec, Vocabulary.of(both), examples, backbone=backbone, source=backbone
+            network,
+            Codec.create(tokenizer, format, network.context, shortlist),
+            Vocabulary.of(examples, commands),
+            examples,
+            backbone=backbone,
+            source=backbone,
+            shortlist=shortlist,
         )
+
+    def taking_on(self, examples: Sequence[Example]) -> "GoalInterpreter":
+        """The same network, with those examples as its memory and their words in its vocabulary."""
+        return replace(self, examples=examples, vocabulary=self.vocabulary.extended(examples))
 
     @classmethod
     def load(
@@ -58,14 +75,17 @@ class GoalInterpreter(Answerer[LanguageModel]):
         if not trainable:
             network.merge_adapter()
         format, frame = PromptFormat(**manifest["prompt"]), Frame(**manifest["frame"])
+        shortlist = Shortlist.load(folder / SHORTLIST) if manifest["shortlist"] else None
         return cls(
             network,
-            Codec(tokenizer, format, frame, manifest["context"]),
+            Codec(tokenizer, format, frame, manifest["context"], shortlist),
             Vocabulary(**manifest["vocabulary"]),
             load_examples(folder / MEMORY),
             PoolConfig(**manifest["pooling"]),
+            Calibration(**manifest["calibration"]),
             backbone=backbone,
             source=source,
+            shortlist=shortlist,
         )
 
     def save(self, folder: Path) -> None:
@@ -73,6 +93,8 @@ class GoalInterpreter(Answerer[LanguageModel]):
         is_random = self.backbone.name.startswith(RANDOM)
         self.network.save_adapter(folder, Backbone(BASE) if is_random else self.backbone)
         save_examples(folder / MEMORY, self.examples)
+        if self.shortlist:
+            self.shortlist.save(folder / SHORTLIST)
         if not self.backbone.revision:
             dtype = self.network.runtime.dtype
             backbones.copy_language_model(self.source, self.codec.tokenizer, dtype, folder / BASE)
@@ -85,4 +107,16 @@ class GoalInterpreter(Answerer[LanguageModel]):
             context=self.codec.context,
             vocabulary=asdict(self.vocabulary),
             pooling=asdict(self.pooling),
+            calibration={key: list(value) for key, value in vars(self.calibration).items()},
+            shortlist=bool(self.shortlist),
         )
+
+
+def make_shortlist(encoder: Backbone, synonyms: Sequence[Sequence[str]]) -> Shortlist:
+    """Of the encoder it takes only the word vectors."""
+    corpus = (" ".join(names).replace("_", " ") for names in synonyms)
+    model, tokenizer = backbones.load(encoder, causal=False, corpus=corpus)
+    if not hasattr(tokenizer, "backend_tokenizer"):  # Only that kind can be saved as one file.
+        return make_shortlist(Backbone(f"{RANDOM}tiny-bert"), synonyms)
+    table = model.get_input_embeddings().weight.detach().numpy()
+    return Shortlist.create(tokenizer.backend_tokenizer, table, synonyms)

@@ -27,14 +27,17 @@ class Recollection(NamedTuple):
     trust: float
     same_title: bool
     met: frozenset[str]  # The objects that they have a say on.
+    nothing: float = 0  # The share of their votes for doing nothing.
 
     def goals(self) -> list[Goal]:
         """Its candidates: the atoms that most vote for, and the nearest example's own goal."""
         voted = Goal(atom for atom, chance in self.chances.items() if chance > 0.5)
-        return [goal for goal in (voted, *self.nearest) if goal]
+        return [voted, *self.nearest] if voted else self.nearest
 
     def support(self, goal: Goal) -> float:
         """About the F1 that they expect of it. They take no side on objects that they never met."""
+        if not goal:
+            return self.trust * self.nothing
         atoms = [atom for atom in goal if self.met.issuperset(atom.objects)]
         expected = sum(self.chances.get(atom, 0) for atom in atoms)
         return self.trust * 2 * expected / ((len(atoms) + sum(self.chances.values())) or 1)
@@ -46,7 +49,7 @@ NOTHING = Recollection({}, [], 0, False, frozenset())
 class Memory:
     def __init__(self, examples: Sequence[Example], most_objects: int) -> None:
         """A request with over `most_objects` objects is taken to list a whole scene."""
-        self.examples = [example for example in examples if example.goal]
+        self.examples = examples
         self.most_objects = most_objects
         self._titles = np.array([normalise(example.title) for example in self.examples])
 
@@ -109,6 +112,7 @@ class Memory:
             total / (total + HALF_TRUST),
             bool(namesakes.any()),
             met,
+            sum(weight for weight, voter in voters if not voter.goal) / (total or 1),
         )
 
 

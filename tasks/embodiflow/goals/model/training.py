@@ -1,9 +1,11 @@
 """The two stages of Generate-then-Rank (arXiv 2611.07825): SFT, then CORE on the same adapter."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import torch
 from torch import Tensor
@@ -13,10 +15,25 @@ from embodiflow.goals.metrics import utility
 from embodiflow.goals.model.augment import partial_view, perturbed, renamed
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Example, Goal
+from embodiflow.learning.config import Training
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job, stable_hash
+from embodiflow.lm.scoring import score
 
 Pool = tuple[Example, list[Goal]]
+
+# Practice commands and partial views make up for scarce data. Past so many draws they thin out.
+AUGMENTED, LEAST_AUGMENTED = 2000, 0.1
+LEARNED, LEARNED_STEPS = 0.01, 250  # SFT stops once its loss is this low for so long.
+BORROWED = 3  # The candidates that a pool takes from a partial view.
+SCREENED = 4  # The examples that are scored for each pool that is wanted.
+
+
+def train_practice(
+    model: GoalInterpreter, commands: Sequence[Example], config: Training, job: Job
+) -> None:
+    """SFT on practice commands alone, which the training on real examples then starts from."""
+    fit(model.network, commands, lambda batch, _: _sft_losses(model, batch), config, job)
 
 
 def train_sft(
@@ -26,39 +43,70 @@ def train_sft(
     job: Job,
     commands: Sequence[Example] = (),
 ) -> None:
-    """An example's loss is the mean over its answer tokens: the reference's score, negated."""
+    """For `config.epochs`, but only until `config.budget` examples have been drawn."""
+    draws = min(config.budget, config.epochs * len(examples))
+    epochs = math.ceil(draws / max(1, len(examples)))
+    share = max(LEAST_AUGMENTED, AUGMENTED / max(AUGMENTED, draws))
+    thinner = {key: share * getattr(config, key) for key in ("practice", "partial_views")}
+    config = replace(config, epochs=max(1, epochs), **thinner)
 
     def views(example: Example, step: int) -> list[Example]:
         rng = _rng(example, job, step)
         if rng.random() < config.renamed:
             example = renamed(example, model.vocabulary.objects, rng)
-        return _views(example, config, rng) + _practice(commands, config, rng)
+        return _views(example, examples, config, rng) + _practice(commands, config, rng)
 
     def losses(batch: list[Example], step: int) -> Iterator[Tensor]:
-        shown = (view for example in batch for view in views(example, step))
-        for scores in model.network.scores(model.question(view, [view.goal]) for view in shown):
-            yield -torch.cat(scores).sum()
+        return _sft_losses(model, [view for example in batch for view in views(example, step)])
+
+    def learned() -> bool:
+        recent = [point["loss"] for point in job.curves[-LEARNED_STEPS:]]
+        return len(recent) == LEARNED_STEPS and fmean(recent) < LEARNED
 
     model.network.gradient_checkpointing = config.gradient_checkpointing
-    # An empty reference is a gap in the data, and as a mean over one token it would weigh the most.
-    examples = [example for example in examples if example.goal]
-    fit(model.network, examples, losses, config, job, shares=task_shares(examples, config))
+    shares, each = task_shares(examples, config), draws // config.epochs
+    fit(model.network, examples, losses, config, job, shares=shares, draws=each, stop=learned)
+
+
+def _sft_losses(model: GoalInterpreter, examples: Sequence[Example]) -> Iterator[Tensor]:
+    """An example's loss is the mean over its answer tokens: the reference's score, negated."""
+    for scores in model.network.scores(model.question(e, [e.goal]) for e in examples):
+        yield -torch.cat(scores).sum()
+
+
+def doubtful(model: GoalInterpreter, examples: Sequence[Example], most: int) -> list[Example]:
+    """Those with most to teach CORE: where the reference's probability is nearest to a half.
+
+    The model already gets the likelier ones right, and the least likely are often mislabelled.
+    """
+    if len(examples) <= most:
+        return list(examples)
+    some = sorted(examples, key=lambda e: stable_hash(e.instruction))[: SCREENED * most]
+    questions = [model.question(example, [example.goal]) for example in some]
+    scores = zip(score(model.network, questions), questions, strict=True)
+    gaps = [abs(math.exp(mean * len(question.answers[0])) - 0.5) for [mean], question in scores]
+    return [some[index] for index in sorted(range(len(some)), key=gaps.__getitem__)[:most]]
+
+
+def training_pools(model: GoalInterpreter, examples: Sequence[Example], job: Job) -> list[Pool]:
+    """Each pool also has the candidates of a partial view, where the model makes more mistakes."""
+    views = [partial_view(example, examples, _rng(example, job, 0)) for example in examples]
+    both = [each for pair in zip(examples, views, strict=True) for each in pair]
+    pools = list(job.each("pool", model.pools(both, job.seed), len(both)))
+    parts = zip(examples, pools[::2], pools[1::2], strict=True)
+    return [(example, list(dict.fromkeys(own + more[:BORROWED]))) for example, own, more in parts]
 
 
 def scouted_pools(
-    examples: Sequence[Example],
-    config: SftConfig,
-    pooling: PoolConfig,
-    job: Job,
-    commands: Sequence[Example] = (),
+    examples: Sequence[Example], config: SftConfig, pooling: PoolConfig, job: Job
 ) -> list[list[Goal]]:
     """Each example's candidates from a model that trained for an epoch, and never on its task."""
     tasks = sorted({example.task for example in examples}, key=stable_hash)
     pools: dict[Example, list[Goal]] = {}
     for half in tasks[::2], tasks[1::2]:
         known, new = ([e for e in examples if (e.task in half) == side] for side in (True, False))
-        scout = GoalInterpreter.create(config, examples, job.seed, commands)
-        train_sft(scout, known, replace(config, epochs=1), job, commands)
+        scout = GoalInterpreter.create(config, examples, job.seed)
+        train_sft(scout, known, replace(config, epochs=1), job)
         scout.pooling = pooling
         pools.update(zip(new, scout.pools(new, job.seed), strict=True))
     return [pools[example] for example in examples]
@@ -73,7 +121,7 @@ def train_core(
 ) -> None:
     def views(example: Example, pool: list[Goal], step: int) -> list[Pool]:
         rng = _rng(example, job, step)
-        ranked = [(view, pool) for view in _views(example, config, rng)]
+        ranked = [(view, pool) for view in _views(example, examples, config, rng)]
         return ranked + [(command, []) for command in _practice(commands, config, rng)]
 
     def losses(batch: list[Pool], step: int) -> Iterator[Tensor]:
@@ -83,11 +131,9 @@ def train_core(
         for part in model.network.scores(questions):
             yield torch.stack([core_loss(s[0], s[1:], next(utilities), config) for s in part]).sum()
 
-    pools = with_mistakes(model, pools, config, job)
+    pools, examples = with_mistakes(model, pools, config, job), [example for example, _ in pools]
     model.network.gradient_checkpointing = config.gradient_checkpointing
-    fit(
-        model.network, pools, losses, config, job, shares=task_shares([e for e, _ in pools], config)
-    )
+    fit(model.network, pools, losses, config, job, shares=task_shares(examples, config))
 
 
 def core_loss(
@@ -117,9 +163,9 @@ def with_mistakes(
 ) -> list[Pool]:
     rng, fuller = random.Random(job.seed), []
     for example, pool in pools:
-        if example.goal:
-            extra = (perturbed(example, model.vocabulary, rng) for _ in range(config.perturbed))
-            fuller.append((example, list(dict.fromkeys([*pool, *extra]))))
+        count = config.perturbed if example.goal else 0
+        extra = (perturbed(example, model.vocabulary, rng) for _ in range(count))
+        fuller.append((example, list(dict.fromkeys([*pool, *extra]))))
     return fuller
 
 
@@ -133,11 +179,13 @@ def _rng(example: Example, job: Job, step: int) -> random.Random:
     return random.Random(stable_hash(job.seed, step, example.instruction))
 
 
-def _views(example: Example, config: Tuning, rng: random.Random) -> list[Example]:
+def _views(
+    example: Example, others: Sequence[Example], config: Tuning, rng: random.Random
+) -> list[Example]:
     """A partial view is cheap beside the whole one, since their prompts begin alike."""
     partial = rng.random() < config.partial_views
-    return [example, partial_view(example, rng)] if partial else [example]
+    return [example, partial_view(example, others, rng)] if partial else [example]
 
 
 def _practice(commands: Sequence[Example], config: Tuning, rng: random.Random) -> list[Example]:
-    return [rng.choice(commands)] if commands and rng.random() < config.practice else []
+    return rng.choices(commands, k=int(config.practice + rng.random())) if commands else []

@@ -8,6 +8,6 @@ from embodiflow.learning.job import Job
 
 def run(job: Job, fetch: FetchConfig, out: Path) -> None:
     """Download and verify the EAI benchmark, and write its examples."""
-    examples = eai.fetch(fetch)
+    examples = eai.fetch(fetch) if fetch.every else []
     save_examples(out, examples)
     job.finish({"examples": len(examples)})

@@ -30,6 +30,8 @@ def run(job: Job, model: Path, data: Path) -> None:
     metrics = f1_scores(answers["ranked"], references)
     metrics |= {f"{name}_f1": each.value for name, each in measures.items() if name != "ranked"}
     metrics["hit_rate"] = 100 * fmean(r.f1() >= b.f1() for r, b in zip(ranked, best, strict=True))
+    metrics["declined"] = 100 * fmean(answer.unsure for answer in ordered)
+    metrics["examples"] = len(examples)
     job.finish({f"test_{name}": value for name, value in metrics.items()})
     job.attach("intervals.json", {name: with_interval(each) for name, each in measures.items()})
     job.attach("embodiflow_outputs.json", as_responses(examples, answers["ranked"]))

@@ -9,7 +9,7 @@ from embodiflow.files import read_json, write_json
 from embodiflow.goals.data.responses import as_responses
 from embodiflow.goals.metrics import Difference, compare, f1_measure
 from embodiflow.goals.schema import ATOM_KINDS, Example, Goal, load_examples
-from embodiflow.learning.measures import paired_interval, with_interval
+from embodiflow.learning.measures import Measure, paired_interval, with_interval
 
 Answers = dict[str, dict[str, str]]  # By method, then by example.
 RIVALS = {"over_greedy": "sft greedy", "over_core": "core ranked", "over_lookup": "lookup"}
@@ -42,14 +42,22 @@ def _scores(methods: Answers, examples: dict[str, Example]) -> dict[str, dict[st
     def differences(method: str, ids: list[str]) -> list[Difference]:
         return [compared[method][id] for id in ids]
 
+    def by_family(method: str, ids: list[str]) -> Measure:
+        """A family's examples are alike, so intervals resample whole families."""
+        families = defaultdict(list)
+        for id in ids:
+            families[examples[id].task].append(compared[method][id])
+        parts = list(map(f1_measure, families.values()))
+        return Measure([sum(p.earned) for p in parts], [sum(p.possible) for p in parts])
+
     rows = {}
     for method, goals in methods.items():
         found = differences(method, ids := sorted(goals))
-        measure = f1_measure(found)
+        measure = by_family(method, ids)
         row: dict[str, Any] = {f"{kind}_f1": f1_measure(found, kind).value for kind in ATOM_KINDS}
         row["all_f1"], *row["interval"] = with_interval(measure)
         for key, other in RIVALS.items():
-            rival = f1_measure(differences(other, ids))
+            rival = by_family(other, ids)
             row[key] = [measure.value - rival.value, *paired_interval(measure, rival, 0.95)]
         if "," not in method and (best := f"{method.split()[0]} best") in methods:
             pairs = zip(found, differences(best, ids), strict=True)

@@ -1,4 +1,4 @@
-"""One fold of the study: every method that fine-tunes, from one SFT model, and the ablations."""
+"""One fold of the study: the paper's methods, from one SFT model, and the product beside them."""
 
 import random
 import tempfile
@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from embodiflow.goals.config import CoreConfig, PoolConfig, SftConfig
+from embodiflow.goals.config import PLAIN, CoreConfig, PoolConfig, SftConfig
 from embodiflow.goals.metrics import best_candidate
+from embodiflow.goals.model.calibration import Calibration
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import Pool, scouted_pools, train_core, train_sft
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.schema import Answer, Example, Goal
 from embodiflow.learning.job import Job
 from embodiflow.lm.scoring import Question, score
 from embodiflow.studies.goals.dpo import train_dpo
@@ -22,20 +23,23 @@ Answers = dict[str, list[Goal]]  # By method, a goal for each test example.
 @dataclass(frozen=True)
 class Fold:
     train: Sequence[Example]
-    commands: Sequence[Example]
     test: Sequence[Example]
     scenes: Sequence[Sequence[str]]  # Every object around each test example.
     sft: SftConfig
     pooling: PoolConfig
     core: CoreConfig
 
-    def answers(self, dpo_beta: float, vary_pools: bool, job: Job) -> Answers:
-        """Only `interpreter` and its variants use the memory, or may say "unsure"."""
-        model = GoalInterpreter.create(self.sft, self.train, job.seed, self.commands)
-        train_sft(model, self.train, self.sft, job, self.commands)
-        model.pooling = replace(self.pooling, recall_weight=0, title_weight=0, unsure_below=0)
-        answers = self._chosen(model, "sft", list(model.samples(self.test)))
-        pools = list(zip(self.train, model.pools(self.train, job.seed), strict=True))
+    @property
+    def blind(self) -> list[Example]:
+        """The test examples with no title, and with the whole scene for their objects."""
+        pairs = zip(self.test, self.scenes, strict=True)
+        return [Example(example.instruction, tuple(scene)) for example, scene in pairs]
+
+    def paper(self, dpo_beta: float, vary_pools: bool, job: Job) -> Answers:
+        """With no practice commands, shortlist or memory, and always giving an answer."""
+        model = GoalInterpreter.create(self.sft, self.train, job.seed)
+        pools = self._sft(model, (), job)
+        answers = self._chosen(model, "sft")
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder))
 
@@ -44,50 +48,55 @@ class Fold:
                 return model
 
             def core(pools: list[Pool], config: CoreConfig) -> GoalInterpreter:
-                return tuned(lambda m: train_core(m, pools, config, Job(job.seed), self.commands))
+                return tuned(lambda m: train_core(m, pools, config, Job(job.seed)))
 
             dpo = tuned(lambda m: train_dpo(m, pools, self.core, dpo_beta, Job(job.seed)))
-            answers["dpo"] = dpo.interpret(self.test)
+            answers["dpo"] = _ranked(dpo, self.test)
             if vary_pools:
                 plain = replace(self.core, perturbed=0)
-                answers["core, sampled pools only"] = core(pools, plain).interpret(self.test)
-                more = scouted_pools(
-                    self.train, self.sft, self.pooling, Job(job.seed), self.commands
-                )
+                answers["core, sampled pools only"] = _ranked(core(pools, plain), self.test)
+                more = scouted_pools(self.train, self.sft, self.pooling, Job(job.seed))
                 wider = [(e, pool + extra) for (e, pool), extra in zip(pools, more, strict=True)]
-                answers["core, held-out pools"] = core(wider, plain).interpret(self.test)
+                answers["core, held-out pools"] = _ranked(core(wider, plain), self.test)
             model = core(pools, self.core)
-        samples = list(model.samples(self.test))
-        return answers | self._chosen(model, "core", samples) | self._variants(model, samples)
+        answers |= self._chosen(model, "core")
+        answers["core ranked, whole scene"] = _ranked(model, self.blind)
+        model.pooling = replace(model.pooling, constrained=False)
+        return answers | {"core ranked, no grammar": _ranked(model, self.test)}
 
-    def _chosen(self, model: GoalInterpreter, name: str, samples: list[list[Goal]]) -> Answers:
+    def product(
+        self, practised: Path, commands: Sequence[Example], everyday: Sequence[Example], job: Job
+    ) -> dict[str, list[Answer]]:
+        """As the pipeline trains it. Only everyday examples calibrate it, since EAI's are tests."""
+        model = GoalInterpreter.load(practised, trainable=True).taking_on(self.train)
+        train_core(model, self._sft(model, commands, job), self.core, job, commands)
+        model.pooling = self.pooling
+        references = [example.goal for example in everyday]
+        model.calibration = Calibration.fit(list(model.evidence(everyday)), references)
+        views = {"interpreter": self.test, "interpreter, whole scene": self.blind}
+        return {method: model.answers(examples) for method, examples in views.items()}
+
+    def _sft(self, model: GoalInterpreter, commands: Sequence[Example], job: Job) -> list[Pool]:
+        train_sft(model, self.train, self.sft, job, commands)
+        model.pooling = replace(self.pooling, **PLAIN)
+        return list(zip(self.train, model.pools(self.train, job.seed), strict=True))
+
+    def _chosen(self, model: GoalInterpreter, name: str) -> Answers:
         """Each way of choosing among the same samples."""
+        samples = list(model.samples(self.test))
         pools = [list(dict.fromkeys(goals)) for goals in samples]
         return {
             f"{name} greedy": [goals[0] for goals in samples],
             f"{name} voting": [Counter(goals).most_common(1)[0][0] for goals in samples],
-            f"{name} ranked": [answer.goal for answer in model.rank(self.test, pools)],
+            f"{name} ranked": _highest(model, pools, list(map(model.question, self.test, pools))),
             f"{name} ranked, atoms in any order": _ranked_in_any_order(model, self.test, pools),
             f"{name} best": list(map(best_candidate, pools, (e.goal for e in self.test))),
         }
 
-    def _variants(self, model: GoalInterpreter, samples: list[list[Goal]]) -> Answers:
-        blind = [
-            Example(e.instruction, tuple(s)) for e, s in zip(self.test, self.scenes, strict=True)
-        ]
-        blind_pools = list(model.pools(blind))
-        answers = {"core ranked, whole scene": [a.goal for a in model.rank(blind, blind_pools)]}
-        model.pooling = self.pooling
-        ranked = model.rank(self.test, samples)
-        pools = ([candidate.goal for candidate in answer.candidates] for answer in ranked)
-        answers |= {
-            "interpreter": [answer.goal for answer in ranked],
-            "interpreter best": list(map(best_candidate, pools, (e.goal for e in self.test))),
-            "interpreter, never unsure": [answer.candidates[0].goal for answer in ranked],
-            "interpreter, whole scene": [a.goal for a in model.rank(blind, blind_pools)],
-        }
-        model.pooling = replace(self.pooling, constrained=False)
-        return answers | {"interpreter, no grammar": model.interpret(self.test)}
+
+def _ranked(model: GoalInterpreter, examples: Sequence[Example]) -> list[Goal]:
+    pools = list(model.pools(examples))
+    return _highest(model, pools, list(map(model.question, examples, pools)))
 
 
 def _ranked_in_any_order(
@@ -100,5 +109,12 @@ def _ranked_in_any_order(
         room = codec.room_after(prompt := codec.prompt(example))
         return Question(prompt, [codec.atoms(rng.sample(g, len(g)))[:room] for g in pool])
 
-    scores = score(model.network, map(question, examples, pools))
+    return _highest(model, pools, list(map(question, examples, pools)))
+
+
+def _highest(
+    model: GoalInterpreter, pools: Sequence[list[Goal]], questions: Sequence[Question]
+) -> list[Goal]:
+    """The paper's choice: the candidate with the highest mean token log-probability."""
+    scores = score(model.network, questions)
     return [pool[each.index(max(each))] for pool, each in zip(pools, scores, strict=True)]

@@ -1,6 +1,7 @@
 # The papers' models, methods and stated settings, for a GPU of 24 GB or more.
 # Whatever this project adds to those methods is turned off.
 affordances: {commands: 0}
+practice: {learning_rate: 0.0002}
 sft:
   backbone: {name: Qwen/Qwen2.5-7B-Instruct, revision: null}
   epochs: 3
@@ -10,7 +11,7 @@ sft:
   renamed: 0
   balance: 0
   gradient_checkpointing: true
-pools: {constrained: false, unsure_below: 0, recall_weight: 0, title_weight: 0}
+pools: {constrained: false, unsure_below: 0, precision: 0, recall_weight: 0, title_weight: 0}
 core:
   learning_rate: 0.00005
   perturbed: 0

@@ -1,11 +1,14 @@
 # Tiny random models that run every stage in seconds. They learn next to nothing.
 fetch: {every: 3}
-affordances: {commands: 100}
+affordances: {commands: 100, validation: 1}
+practice: {learning_rate: 0.01}
 sft:
   backbone: {name: "random:tiny-llama", revision: null}
   epochs: 3
   learning_rate: 0.01
-pools: {max_new_tokens: 32, unsure_below: 0}
+  partial_views: 0.5
+  practice: 0.5
+pools: {max_new_tokens: 32, unsure_below: 0, precision: 0}
 oracle: {states: 600, held_out_states: 100, validation_layouts: 4, test_layouts: 4}
 prior:
   backbone: {name: "random:tiny-bert", revision: null}

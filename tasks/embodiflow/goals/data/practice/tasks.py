@@ -1,4 +1,4 @@
-"""Practice commands, made from what VirtualHome's actions do and which objects allow them.
+"""Tasks as EAI puts them, made from what VirtualHome's actions do and which objects allow them.
 
 A command's goal is the action's effects, what it needs that still holds afterwards, and the action
 itself if it changes nothing. Being near counts only where there is nothing else to say.
@@ -10,7 +10,6 @@ model that trains on these commands.
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from embodiflow.goals.schema import ACTOR, Example, Goal
@@ -71,7 +70,6 @@ ACTIONS = (
 )  # fmt: skip
 # An appliance runs only with its plug in and its door shut.
 RUNNING = {"HAS_PLUG": "PLUGGED_IN({0})", "CAN_OPEN": "CLOSED({0})"}
-NO_TASKS = "what is {0}?|who invented {0}?|I like {0}|tell me a joke about {0}|{1}|{1} {2}"
 
 
 class _Step(NamedTuple):
@@ -80,8 +78,8 @@ class _Step(NamedTuple):
     goal: Goal
 
 
-def commands(things: Mapping[str, Thing], rng: random.Random) -> Iterator[Example]:
-    """Without end: tasks as EAI puts them, and short commands with and without their objects."""
+def tasks(things: Mapping[str, Thing], rng: random.Random) -> Iterator[Example]:
+    """Without end. The title is the task, and the description also has steps on the way."""
     things = {**things, **dict.fromkeys(ROOMS, Thing(["ROOM"], [], []))}
     allowing = {
         need: [n for n, t in things.items() if not need or set(need.split()) & set(t.properties)]
@@ -100,36 +98,20 @@ def commands(things: Mapping[str, Thing], rng: random.Random) -> Iterator[Exampl
         goal = Goal.parse("; ".join(atoms).format(*objects))
         return _Step(action.wordings.split("|"), objects, goal)
 
-    def say(step: _Step, articles: Sequence[str], aliases: bool) -> str:
-        names = (
-            rng.choice([n, n, *things[n].aliases[:2]] if aliases else [n]) for n in step.objects
-        )
-        spoken = (rng.choice(articles) + _spoken(name) for name in names)
-        return rng.choice(step.wordings).format(*spoken)
+    def say(step: _Step, article: str) -> str:
+        names = (rng.choice([n, n, *things[n].aliases[:2]]) for n in step.objects)
+        return rng.choice(step.wordings).format(*(article + _spoken(name) for name in names))
 
     while True:
-        main, other, form = step(), step(), rng.random()
+        main, other = step(), step()
         places = [place for name in main.objects for place in things[name].places]
         nearby = rng.sample(places, min(len(places), rng.randrange(4)))
         rooms = rng.sample(ROOMS, rng.randrange(3))
         objects = (ACTOR, *main.objects, *other.objects, *nearby, *rooms)
-        if form > 0.97:  # No task at all, which the empty goal stands for.
-            noise = ("".join(rng.choices(ascii_lowercase, k=rng.randint(3, 7))) for _ in range(2))
-            yield Example(rng.choice(NO_TASKS.split("|")).format(_spoken(main.objects[0]), *noise))
-            continue
-        if form < 0.5:  # The title is the task. The description also has steps on the way.
-            lines = [f"walk to the {_spoken(room)}" for room in rooms[:1]]
-            lines += [say(each, ["the "], True) for each in [other, main][1 - rng.randrange(2) :]]
-            text = " ".join(f"{rng.choice(['I ', ''])}{line}.".capitalize() for line in lines)
-            yield Example(text, objects, main.goal, say(main, [""], True).capitalize())
-            continue
-        listed = form < 0.75
-        both = rng.random() < 0.2 and not set(main.objects) & set(other.objects)
-        steps = [main, other][: 1 + both]
-        text = " and ".join(say(each, ["the ", "the ", "my ", ""], listed) for each in steps)
-        text = rng.choice([text, text, f"{text.capitalize()}.", f"please {text}"])
-        goal = Goal(atom for each in steps for atom in each.goal).as_answer()
-        yield Example(text, objects if listed else (), goal)
+        lines = [f"walk to the {_spoken(room)}" for room in rooms[:1]]
+        lines += [say(each, "the ") for each in [other, main][1 - rng.randrange(2) :]]
+        text = " ".join(f"{rng.choice(['I ', ''])}{line}.".capitalize() for line in lines)
+        yield Example(text, objects, main.goal, say(main, "").capitalize(), family="task")
 
 
 def _spoken(name: str) -> str:

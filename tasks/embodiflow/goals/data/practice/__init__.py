@@ -1,0 +1,1 @@
+"""Practice commands: generated examples that teach how people speak, before any real example."""

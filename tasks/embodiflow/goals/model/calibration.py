@@ -1,0 +1,107 @@
+"""From a pool's scores to the probability that each of its candidates is right.
+
+A softmax runs over the candidates and one more choice, that none of them is right. Its few weights
+are fitted to validation examples, and stay near their defaults where those are few.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from embodiflow.goals.metrics import is_exact
+from embodiflow.goals.schema import Candidate, Goal
+
+
+class Features(NamedTuple):
+    total: float  # The log-probability of the whole answer.
+    mean: float = 0  # The same by token, which is the paper's score.
+    namesakes: float = 0  # The support of remembered examples with the request's title.
+    neighbours: float = 0  # Or else that of similar ones.
+    empty: float = 0  # 1 for "nothing to do".
+    absent: float = 0  # 1 if it names an object that is not in the scene.
+    unlisted: float = 0  # 1 for the choice that the right answer is not in the pool.
+
+
+DEFAULTS = Features(total=0.7, mean=1, namesakes=6, neighbours=18, unlisted=-0.5)
+SPREADS = Features(
+    total=0.3, mean=1, namesakes=0.7, neighbours=4, empty=0.7, absent=0.7, unlisted=1
+)
+LEAST_LEFT = 0.002  # No pool is taken to hold more of the probability than all but this.
+QUANTILES = 200
+
+
+class Evidence(NamedTuple):
+    """A scored pool."""
+
+    goals: list[Goal]
+    features: list[Features]
+
+    @property
+    def mass(self) -> float:
+        """The probability that the language model gives to the whole pool."""
+        return float(np.exp([each.total for each in self.features]).sum())
+
+    def outcomes(self) -> list[Goal]:
+        """What each candidate comes to. One about an absent object comes to no goal."""
+        return [Goal() if f.absent else g for g, f in zip(self.goals, self.features, strict=True)]
+
+    def table(self) -> np.ndarray:
+        rest = Features(np.log(max(LEAST_LEFT, 1 - self.mass)), unlisted=1)
+        return np.array([*self.features, rest])
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weights: Sequence[float] = DEFAULTS
+    confidences: Sequence[float] = ()  # Of the goals that validation examples got, falling.
+
+    @classmethod
+    def fit(cls, pools: Sequence[Evidence], references: Sequence[Goal]) -> Self:
+        """The likeliest weights, under a normal prior around the defaults."""
+        from scipy.optimize import minimize
+
+        tables, rights = [pool.table() for pool in pools], []
+        for pool, reference in zip(pools, references, strict=True):
+            right = [is_exact(outcome, reference) for outcome in pool.outcomes()]
+            rights.append(np.array([*right, not any(right)]))
+
+        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+            away = (weights - DEFAULTS) / SPREADS
+            value, slope = away @ away / 2, away / SPREADS
+            for table, right in zip(tables, rights, strict=True):
+                logits = table @ weights
+                value += np.logaddexp.reduce(logits) - np.logaddexp.reduce(logits[right])
+                slope += _softmax(logits) @ table - _softmax(logits[right]) @ table[right]
+            return value, slope
+
+        # A likelier or better supported candidate never ranks lower for it.
+        bounds = [(0, None)] * 4 + [(None, None)] * 3
+        weights = minimize(loss, np.array(DEFAULTS), jac=True, bounds=bounds).x.round(4).tolist()
+        bests = (cls(weights).ranked(pool)[0] for pool in pools)
+        given = sorted((round(best.probability, 4) for best in bests if best.goal), reverse=True)
+        return cls(weights, given[:: 1 + len(given) // QUANTILES])
+
+    def chances(self, pool: Evidence) -> np.ndarray:
+        return _softmax(pool.table() @ self.weights)[:-1]
+
+    def ranked(self, pool: Evidence) -> list[Candidate]:
+        """Each distinct outcome, the likeliest first."""
+        summed: dict[Goal, float] = {}
+        for outcome, chance in zip(pool.outcomes(), self.chances(pool).tolist(), strict=True):
+            summed[outcome] = summed.get(outcome, 0) + chance
+        return sorted(map(Candidate._make, summed.items()), key=lambda each: -each.probability)
+
+    def threshold(self, precision: float) -> float:
+        """The least confidence to answer at, for that share of the goals given to be right.
+
+        Many sure answers would cover for a few wild ones, so it is at least half the precision.
+        """
+        confidences = np.array(self.confidences)
+        expected = confidences.cumsum() / np.arange(1, len(confidences) + 1)
+        return max(precision / 2, float(confidences[expected >= precision].min(initial=precision)))
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    return np.exp(logits - np.logaddexp.reduce(logits))
