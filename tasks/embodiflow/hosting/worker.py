@@ -12,6 +12,7 @@ import threading
 import traceback
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from enum import Enum
 from functools import cached_property
 from importlib import import_module
 from itertools import count, islice
@@ -114,6 +115,8 @@ def _plain(value: Any) -> Any:
     """As JSON could hold it. NumPy's and torch's numbers become Python's."""
     if type(value) in (str, int, float, bool, type(None)):
         return value
+    if isinstance(value, Enum):
+        return _plain(value.value)
     if isinstance(value, Mapping):
         return {str(key): _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
