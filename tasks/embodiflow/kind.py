@@ -98,3 +98,8 @@ class Kind(ABC):
     def as_validation(file: Path, scratch: Path) -> Path:
         """A user's labelled file in the form that `measure` reads, which `scratch` may hold."""
         return file
+
+
+def is_built_in(kind: str) -> bool:
+    """Of a kind's name, as `module:Class`."""
+    return kind.startswith("embodiflow.")

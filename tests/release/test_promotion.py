@@ -9,6 +9,7 @@ import pytest
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops import promotion, registry
+from embodiflow.ops.evaluation import evaluate
 from embodiflow.ops.release import gate, moves, requests, upstream
 from embodiflow.ops.release.ledger import ConflictError, Event
 from support import cli, cli_json, webhook
@@ -79,6 +80,14 @@ def test_only_examples_that_trained_neither_side_count(toy):
     assert "2 validation examples trained neither it nor the champion" in toy.verdict(2).reason
 
 
+def test_a_forgotten_slice_is_seen_though_validation_has_none_of_it(toy):
+    toy.data("train", range(1000, 1040))
+    toy.data("validation", [number for number in range(100) if number % 10 != 3])
+    toy.train(wrong=list(range(3, 1040, 10)))
+    assert "on family '<b>3' it scores 0.0 against 100.0" in toy.verdict(2).reason
+    assert toy.champion() == 1
+
+
 def test_another_task_or_another_measure_waits_for_a_person(toy):
     toy.data("validation", range(0, 100, 2))
     toy.train(seed=1)
@@ -89,6 +98,8 @@ def test_another_task_or_another_measure_waits_for_a_person(toy):
     toy.train(wrong=WORSE)
     assert "the code that measures them differs" in toy.verdict(3).reason
     assert toy.champion() == 1
+    _, second = evaluate(toy.root / "data/train.txt", ["toy/1", "toy/3"], workspace=toy.workspace)
+    assert (second.unlike, second.against_first) == ("the code that measures them differs", None)
 
 
 def test_a_rollback_needs_only_the_registry_and_nothing_undoes_it(toy, monkeypatch):
@@ -141,7 +152,7 @@ def test_a_request_shows_the_evidence_and_follows_the_registry(toy):
         "99.8",
         "100.0",
         r"family: \<b\>3",
-        "broken: 1 of 400",
+        "broken: 1 of 410",
         "| 13 | odd",
         "toy.wrong",
     ):

@@ -91,5 +91,20 @@ def test_evaluate_compares_versions_on_a_user_s_file(toy, tmp_path):
     }
     assert [each["example"] for each in second["differences"]] == ["13", "3"]
     assert "Answers that differ: 2" in cli(toy.root, *arguments).stdout
-    with pytest.raises(EmbodiflowError, match="no column 'room' to slice by; there are family"):
+    with pytest.raises(EmbodiflowError, match="no slice called 'room'; they have family"):
         evaluation.evaluate(file, ["toy"], "room", toy.workspace)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("class Parity", "class Oddity", "there is no such class"),
+        ("def load", "def lode", "parity:Parity has no load"),
+        ('{"parity": truth', '{"party": truth', "lacks the signature's outputs"),
+    ],
+)
+def test_a_newcomer_s_mistakes_are_named(toy, old, new, message):
+    kind = toy.root / "parity.py"
+    kind.write_text(kind.read_text().replace(old, new))
+    with pytest.raises(EmbodiflowError, match=message):
+        toy.train()

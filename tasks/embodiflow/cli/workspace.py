@@ -17,6 +17,11 @@ def init(
     from embodiflow.ops import workspace
 
     workspace.init(folder, profile)
+    if not (folder / ".git").exists():
+        print(
+            "It is part of a larger git repository: commit its files, data/ included.",
+            file=sys.stderr,
+        )
     print(
         f"Made a {profile} workspace in {folder}. Go there and type: embodiflow run",
         file=sys.stderr,

@@ -10,10 +10,10 @@ import runpy
 import sys
 import threading
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from itertools import count, islice
 from multiprocessing.connection import Connection
@@ -42,7 +42,8 @@ class Host:
         if missing := [
             part
             for part in ("load", "predict", "measure", "signature", "card")
-            if not hasattr(self._kind, part) or part in self._kind.__dict__.get(_ABSTRACT, ())
+            if not hasattr(self._kind, part)
+            or part in getattr(self._kind, "__abstractmethods__", ())
         ]:
             raise TypeError(f"{record['kind']} has no {', '.join(missing)}")
         signature = asdict(self._kind.signature)
@@ -55,22 +56,33 @@ class Host:
         model = self._kind.load(self._path)
         if not isinstance(model, self._kind):
             raise TypeError(f"{self._kind.__name__}.load has to return a {self._kind.__name__}")
+        model.predict = partial(self._checked, model.predict)  # Also when `measure` calls it.
         return model
 
     def load(self) -> None:
         _ = self.model
         gc.freeze()
 
+    def _checked(self, predict: Callable[[Any], Any], rows: Any) -> Any:
+        if len(answers := predict(rows)) != len(rows):
+            raise TypeError(f"predict gave {len(answers)} answers for {len(rows)} rows")
+        columns = self._kind.signature.outputs.keys()
+        for answer in answers if columns else ():
+            if not isinstance(answer, Mapping) or not columns <= answer.keys():
+                raise TypeError(f"predict gave {answer!r:.80}, which lacks the signature's outputs")
+        return answers
+
     def predict(self, rows: list[dict[str, Any]]) -> Any:
         answers = self.model.predict(rows)
-        if len(answers) != len(rows):
-            raise RuntimeError(f"predict gave {len(answers)} answers for {len(rows)} rows")
         if self._kind.signature.vector:
             return import_module("numpy").asarray(answers, "float32")
         return _plain(list(answers))
 
     def measure(self, data: Path) -> list[dict[str, Any]]:
-        return [_plain(vars(result)) for result in self._kind.measure(self.model, data)]
+        results = list(self._kind.measure(self.model, data))
+        if not all(hasattr(result, "score") for result in results):
+            raise TypeError("measure has to give an embodiflow.kind.Result for each example")
+        return [_plain(vars(result)) for result in results]
 
     def trained_on(self, data: Path) -> list[str]:
         ids = self._kind.trained_on(data)
@@ -95,9 +107,6 @@ class Host:
         if not (some := list(map(_played, islice(self._streams[stream], EPISODES_AT_ONCE)))):
             del self._streams[stream]
         return some
-
-
-_ABSTRACT = "__abstractmethods__"
 
 
 def _spelled(kind: Any) -> str:

@@ -83,7 +83,8 @@ def fit(
             model.train()
             loss = _backward(losses(parallel.share(batch), done), len(batch), weights.values())
             if not math.isfinite(loss):
-                raise EmbodiflowError(f"the loss is {loss} at step {done}; lower learning_rate")
+                advice = "lower learning_rate" if done else "the backbone's weights may be damaged"
+                raise EmbodiflowError(f"the loss is {loss} at step {done}; {advice}")
             nn.utils.clip_grad_norm_(weights.values(), MAX_GRADIENT_NORM, foreach=True)
             for group, rate in zip(optimizer.param_groups, by_rate, strict=True):
                 group["lr"] = rate * _schedule(done, total)

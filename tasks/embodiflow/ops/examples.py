@@ -137,7 +137,12 @@ def _paraphrases(
 
 
 def _stored(workspace: Workspace) -> list[Example]:
-    return read_stored(workspace.root / EXAMPLES)
+    if not (path := workspace.root / EXAMPLES).exists():
+        raise EmbodiflowError(
+            f"{path} is gone. Get it back from git or from `embodiflow restore NAME DIR`, or "
+            "create it empty to start afresh."
+        )
+    return read_stored(path)
 
 
 def _store(examples: Sequence[Example], workspace: Workspace) -> None:

@@ -13,6 +13,7 @@ from mlflow.entities.model_registry import ModelVersion
 from embodiflow.errors import BrokenModelError, EmbodiflowError
 from embodiflow.evidence import Evidence
 from embodiflow.files import read_json
+from embodiflow.kind import is_built_in
 from embodiflow.ops.lineage import lineage
 from embodiflow.ops.promotion import history
 from embodiflow.ops.registry import VersionSummary, summaries
@@ -161,7 +162,7 @@ def _figures(
     """The metrics of the stage that registered it."""
     judged = summary.verdict["metrics"] if summary.verdict else {}
     metrics = {key: value for key, value in summary.metrics.items() if key not in judged}
-    metric, built_in = (facts.card.metric, facts.is_built_in) if facts else ("", False)
+    metric, built_in = (facts.card.metric, is_built_in(facts.kind)) if facts else ("", False)
     return scores.reported(metrics, written.intervals() if written else {}, metric, built_in)
 
 

@@ -60,6 +60,12 @@ def _apply(root: Path, contents: Mapping[str, bytes], stored: Mapping[str, bytes
             _replace(root / path, stored[path]) if path in stored else (root / path).unlink()
         if isinstance(error, EmbodiflowError):
             raise EmbodiflowError(f"cannot upgrade, and nothing was changed: {error}") from None
+        if type(error).__module__.startswith("dvc"):
+            raise EmbodiflowError(
+                f"cannot upgrade, and nothing was changed. With the new files, {error}. A study's "
+                "settings move to studies/NAME/params.yaml: give a stage that uses one in ${} a "
+                "setting of its own."
+            ) from None
         raise
 
 

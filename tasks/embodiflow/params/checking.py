@@ -29,7 +29,7 @@ from embodiflow.params.formats import require_current
 from embodiflow.params.gate import GateConfig
 from embodiflow.params.wiring import Declared, backbones, calls
 from embodiflow.policy.config import PpoConfig, PriorConfig
-from embodiflow.sources import PACKAGE
+from embodiflow.sources import PACKAGE, module_files
 
 # Each study's section: its folder under studies/, and its class in that study's config.py.
 STUDIES = {
@@ -101,6 +101,8 @@ def check_stages(root: Path, stages: Collection[Declared]) -> None:
                 f"{stage.address} has no `meta.registers.kind`. Name the model's kind there, "
                 "or for a built-in model run embodiflow upgrade"
             )
+        if stage.meta.registers:
+            _check_kind(root, stage.meta.registers.kind, stage.address)
         for call in calls(stage.command):
             try:
                 changed = with_settings(values, call.settings)
@@ -113,6 +115,16 @@ def check_stages(root: Path, stages: Collection[Declared]) -> None:
     models = {stage.meta.registers.name for stage in stages if stage.meta.registers}
     _check_names("schedules", params.schedules.keys() - template["schedules"], dags, "DAG")
     _check_names("gate.models", params.gate.models.keys() - template["gate"]["models"], models)
+
+
+def _check_kind(root: Path, kind: str, address: str) -> None:
+    """Only as far as reading shows: a worker may have a library that this machine lacks."""
+    module, _, name = kind.partition(":")
+    *_, file = None, *module_files(module, [root, PACKAGE.parent])
+    if not name or (file and name.partition(".")[0].encode() not in file.read_bytes()):
+        raise EmbodiflowError(
+            f"{address} registers the kind {kind!r}, but there is no such class: write module:Class"
+        )
 
 
 def _check_keys(root: Path, values: Mapping[str, Any], known: set[str]) -> None:

@@ -31,7 +31,10 @@ def scores(rows: Sequence[Row]) -> None:
         if row["trained"]:
             print(f"\n{row['model']} trained on {row['trained']} of these, which flatters it.")
     for row in rows[1:]:
-        _differences(row, rows[0]["model"])
+        if "unlike" in row:
+            print(f"\n{row['model']} cannot be compared with {rows[0]['model']}: {row['unlike']}.")
+        else:
+            _differences(row, rows[0]["model"])
 
 
 def _differences(row: Row, first: str) -> None:

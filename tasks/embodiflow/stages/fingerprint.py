@@ -6,6 +6,7 @@ workspace, or a backbone's folder as the settings give it.
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
@@ -72,6 +73,13 @@ def check_fingerprint(stage: str, settings: Mapping[str, Any], root: Path) -> No
     recorded = {line for file in files for line in file.read_text("utf-8").splitlines()}
     names = {line.partition("  ")[2] for line in recorded}
     folders = _folder_listing(settings)
+    for each in backbones(settings).values():
+        pinned = re.fullmatch(r"[0-9a-f]{64}", each.revision or "")  # A hub's revision is shorter.
+        if pinned and folders.get(each.name, each.revision) != each.revision:
+            raise EmbodiflowError(
+                f"{each.name} has the hash {folders[each.name]}, which is not its revision in "
+                "params.yaml. Put the old files back, or set the revision to that hash or to null."
+            )
     for name, digest in (code_listing(stage, root) | folders).items():
         if name not in names or f"{digest}  {name}" in recorded:
             continue

@@ -24,10 +24,6 @@ class About:
     train: dict[str, str] = field(default_factory=dict)  # Its training data's path, and the hash.
     scoring: str = ""  # A hash of the code with which a workspace's own kind measures.
 
-    @property
-    def is_built_in(self) -> bool:
-        return self.kind.startswith("embodiflow.")
-
     def to_tag(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
 

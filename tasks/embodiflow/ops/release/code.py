@@ -3,11 +3,12 @@
 import ast
 import shutil
 from collections.abc import Iterable
+from functools import cached_property
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
-from embodiflow.errors import EmbodiflowError
 from embodiflow.hosting.checksum import md5
+from embodiflow.kind import is_built_in
 from embodiflow.learning.job import stable_hash
 from embodiflow.sources import PACKAGE, imported, imported_names, module_files, named_modules
 
@@ -17,15 +18,9 @@ class Code:
         """`settings` may name more modules, as `module:Name-v0` does for an environment."""
         own = root / "tasks" / "embodiflow"
         self.root, self.package = root, own if own.is_dir() else PACKAGE
-        module, _, self._class = kind.partition(":")
+        module = kind.partition(":")[0]
         self._kind = [*module_files(module, [root])]
-        self._built_in = (
-            [*module_files(module, [self.package.parent])]
-            if module.startswith("embodiflow.")
-            else []
-        )
-        if not self._class:
-            raise EmbodiflowError(f"meta.registers.kind is {kind!r}: write it as module:Class")
+        self._built_in = [*module_files(module, [self.package.parent])] if is_built_in(kind) else []
         named = (file for name in named_modules(settings) for file in module_files(name, [root]))
         self.files = sorted(imported([*self._kind, *named], [root]))
 
@@ -65,7 +60,8 @@ class Code:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, target)
 
-    def requirements(self) -> list[str]:
+    @cached_property
+    def packages(self) -> dict[str, str]:
         """The installed distributions that the kind imports, directly or through our modules."""
 
         def is_ours(file: Path) -> bool:
@@ -75,7 +71,7 @@ class Code:
         names = {name for file in files for name in imported_names(file)}
         known = packages_distributions()
         needed = {each for name in names - {"embodiflow"} for each in known.get(name, ())}
-        return [f"{name}=={version(name).partition('+')[0]}" for name in sorted(needed | {"numpy"})]
+        return {name: version(name) for name in sorted(needed | {"numpy"})}
 
 
 def _defined(node: ast.AST) -> Iterable[str]:

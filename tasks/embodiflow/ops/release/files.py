@@ -81,6 +81,7 @@ def _download(uri: str, target: Path, workspace: Workspace) -> None:
 
 def _damaged(version: ModelVersion, state: str) -> BrokenModelError:
     return BrokenModelError(
-        f"{version.name}/{version.version} in the registry {state}. Use another version, or delete "
-        "this one in MLflow: a run that produces its model then registers it afresh."
+        f"{version.name}/{version.version} in the registry {state}. Use `embodiflow rollback` or "
+        "`promote` to serve another version. Or delete this one on its page in MLflow, which "
+        "`embodiflow up` serves: a run that produces its model then registers it afresh."
     )

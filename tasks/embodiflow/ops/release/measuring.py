@@ -11,16 +11,17 @@ from typing import Any
 from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.errors import BrokenModelError, EmbodiflowError, TransientError
-from embodiflow.evidence import Comparison, Evidence, Rival, compared
+from embodiflow.evidence import Comparison, Evidence, Rival, compared, slices
 from embodiflow.files import read_json
 from embodiflow.hosting.client import Hosted
-from embodiflow.kind import Result
+from embodiflow.kind import Result, is_built_in
 from embodiflow.learning.job import stable_hash
 from embodiflow.ops.release import files
 from embodiflow.ops.release.about import About, about, terms
 from embodiflow.ops.release.versions import Registry
 
 TRAINED = "trained.json"  # The hashes of the ids of a version's training examples.
+CHECKS_PER_SLICE = 10
 
 
 class Training(frozenset[int]):
@@ -40,14 +41,16 @@ class Subject:
     model: Hosted
 
     def results(self, data: Path) -> list[Result]:
-        if self.about.is_built_in:
+        if is_built_in(self.about.kind):
             found = list(resolve_name(self.about.kind).measure(self.model, data))
         else:
             found = [Result(**result) for result in self.model.call("measure", data)]
+            if max((result.score for result in found), default=0) == 1:
+                raise BrokenModelError("its best score is 1: `measure` has to score from 0 to 100")
         return [_checked(result) for result in found]
 
     def as_validation(self, file: Path, scratch: Path) -> Path:
-        if self.about.is_built_in:
+        if is_built_in(self.about.kind):
             return Path(resolve_name(self.about.kind).as_validation(file, scratch))
         return Path(self.model.call("as_validation", file, scratch))
 
@@ -107,8 +110,8 @@ def _compare(
     if not (version := registry.find(name, number)):
         return Rival(number, role, unlike="that version was deleted, or is not embodiflow's")
     try:
-        if (task := about(registry, version).task) != new.about.task:
-            return Rival(number, role, unlike=f"the task changes from {task} to {new.about.task}")
+        if reason := unlike(new.about, about(registry, version)):
+            return Rival(number, role, unlike=reason)
         old = _try(registry, version, *data)
         theirs = training_of(registry, version, old.about)
     except TransientError:
@@ -116,8 +119,10 @@ def _compare(
     except EmbodiflowError as error:
         return Rival(number, role, unlike=f"that version cannot be measured ({error})")
     both, checks = compared(new.validation, old.validation), compared(new.checks, old.checks)
-    if unlike := _unlike(new, old):
-        return Rival(number, role, unlike=unlike)
+    if new.conditions != old.conditions:
+        return Rival(
+            number, role, unlike=f"one has {old.conditions}, and the other {new.conditions}"
+        )
     if both is None or checks is None:
         return Rival(number, role, unlike="they read different examples from one file")
     if theirs is None:
@@ -131,19 +136,25 @@ def _compare(
 def _try(registry: Registry, version: ModelVersion, validation: Path, *checks: Path) -> _Trial:
     with subject(registry, version) as tried:
         tried.model.loaded()
-        checked = [result for file in checks for result in tried.results(file)]
+        checked = _few_of_each([result for file in checks for result in tried.results(file)])
         conditions = tried.model.call("conditions", validation)
         return _Trial(tried.about, tried.results(validation), checked, conditions)
 
 
-def _unlike(new: _Trial, old: _Trial) -> str:
-    if (before := old.about.card.metric) != (after := new.about.card.metric):
-        return f"the metric changes from {before} to {after}"
-    if new.about.scoring != old.about.scoring:
-        return "the code that measures them differs"
-    if new.conditions != old.conditions:
-        return f"one has {old.conditions}, and the other {new.conditions}"
-    return ""
+def _few_of_each(checks: list[Result]) -> list[Result]:
+    """Enough of each slice to see it forgotten: the same ones, whichever version gave them."""
+    ordered = sorted(checks, key=lambda result: stable_hash(result.id))
+    kept = {place for places in slices(ordered).values() for place in places[:CHECKS_PER_SLICE]}
+    return [result for place, result in enumerate(ordered) if place in kept or result.required]
+
+
+def unlike(new: About, old: About) -> str:
+    """Why two versions' scores cannot be compared, as far as that shows without measuring."""
+    if old.task != new.task:
+        return f"the task changes from {old.task} to {new.task}"
+    if old.card.metric != new.card.metric:
+        return f"the metric changes from {old.card.metric} to {new.card.metric}"
+    return "the code that measures them differs" if new.scoring != old.scoring else ""
 
 
 def training_of(registry: Registry, version: ModelVersion, facts: About) -> Training | None:

@@ -46,7 +46,9 @@ def packaged(model: Path, kind: str, code: Code, target: Path) -> Iterator[Hoste
             python_model=str(Path(__file__).with_name("pyfunc_model.py")),
             artifacts={"model": str(artifact)},
             signature=_signature(**hosted.contract["signature"]),
-            pip_requirements=code.requirements(),
+            pip_requirements=[
+                f"{name}=={v.partition('+')[0]}" for name, v in code.packages.items()
+            ],
         )
     for part in ("code", RECORD):
         shutil.move(draft / part, target)

@@ -14,7 +14,7 @@ from embodiflow.errors import BrokenModelError, EmbodiflowError
 from embodiflow.files import read_json
 from embodiflow.hosting.checksum import md5
 from embodiflow.hosting.client import RECORD
-from embodiflow.kind import Card
+from embodiflow.kind import Card, is_built_in
 from embodiflow.learning import manifest
 from embodiflow.learning.job import stable_hash
 from embodiflow.ops.pipeline.graph import (
@@ -67,7 +67,9 @@ class Candidate:
         read = {
             p: h for a, stage in stages.items() for p, h in stage.hashes(own[a], "deps").items()
         }
-        known, judged = read | outputs(stages, own), (registers.validation, registers.checks)
+        # Without `checks`, its training data shows whether a slice outside validation is forgotten.
+        checks = registers.checks or (None if is_built_in(registers.kind) else registers.train)
+        known, judged = read | outputs(stages, own), (registers.validation, checks)
         paths = list(filter(None, (registers.model, registers.train, *judged)))
         if unknown := [path for path in paths if path not in known]:
             raise EmbodiflowError(
@@ -158,6 +160,7 @@ def _create_version(snapshots: Snapshots, registry: Registry, candidate: Candida
     model, digest = clone / registers.model, data.pop(registers.model)
     written = read_json(model / manifest.FILE) if (model / manifest.FILE).exists() else {}
     lineage = origin.describe_origin(clone, commit, graph, entries, written)
+    lineage["packages"] = candidate.code.packages | lineage["packages"]
     metrics = _metrics(reports_of(last, clone))
 
     with tempfile.TemporaryDirectory(dir=clone) as folder:

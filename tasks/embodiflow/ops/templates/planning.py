@@ -44,7 +44,10 @@ def plan(base: Texts, mine: Texts, theirs: Texts) -> dict[str, str]:
             continue
         texts[path] = rewritten(before, entry, after, wanted)
         if not _says(texts[path], wanted):
-            conflicts.append(f"{path}: an anchor ties a changed value to another. Write both out.")
+            conflicts.append(
+                f"{path}: a value that goes here is tied to another by an anchor (& and *) in your "
+                "files. Write both values out."
+            )
     for path in mine.keys() - own.keys():
         if (text := merged_text(base.get(path, ""), mine[path], theirs[path])) is None:
             conflicts.append(f"{path}: you edited what this release changes. Undo that edit.")
