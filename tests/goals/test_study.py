@@ -1,0 +1,39 @@
+"""One fold of the goal study, on a tiny model."""
+
+from dataclasses import replace
+
+from embodiflow.files import read_json
+from embodiflow.goals.config import GREEDY, CoreConfig
+from embodiflow.goals.model.interpreter import GoalInterpreter
+from embodiflow.goals.schema import Goal, save_examples
+from embodiflow.learning.job import Job
+from embodiflow.studies.goals import study_summary
+from embodiflow.studies.goals.folds import save_answers
+from embodiflow.studies.goals.tuned import Fold
+
+CORE = CoreConfig(1, 8, 0.01, 0.5, 0.5, 0, 1, False, 1, 1, 0.5, 0.25, 1)
+
+
+def test_a_fold_answers_with_the_paper_s_methods_and_the_product(sft_config, examples, tmp_path):
+    train, test = examples[:8], examples[8:10]
+    pooling = replace(GREEDY, max_new_tokens=12, temperatures=(1.0,), top_k=5)
+    fold = Fold(train, test, [(*e.objects, "wall") for e in test], sft_config, pooling, CORE)
+    paper = fold.paper(0.1, vary_pools=False, job=Job(quiet=True))
+    assert paper.keys() >= {"sft greedy", "dpo", "core ranked", "core ranked, whole scene"}
+
+    GoalInterpreter.create(sft_config, [], 0, examples[14:]).save(tmp_path)
+    product = fold.product(tmp_path, examples[14:], examples[10:14], Job(quiet=True))
+    assert {method: len(given) for method, given in product.items()} == {
+        "interpreter": 2,
+        "interpreter, whole scene": 2,
+    }
+
+
+def test_intervals_resample_whole_families(examples, tmp_path):
+    test = [replace(e, id=str(n), family="ab"[n % 2]) for n, e in enumerate(examples)]
+    half = [example.goal if example.family == "a" else Goal.parse("HUM") for example in test]
+    save_examples(tmp_path / "eai.jsonl", test)
+    answers = dict.fromkeys(study_summary.RIVALS.values(), half)
+    save_answers(tmp_path / "answers/tuned-small-seen-0.json", test, answers)
+    study_summary.run(tmp_path / "eai.jsonl", tmp_path / "answers", tmp_path / "out.json", tmp_path)
+    assert read_json(tmp_path / "out.json")["small-seen"]["lookup"]["interval"] == [0, 100]
