@@ -68,7 +68,7 @@ core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility ga
   edge_weight: 0.25  # utility = combined F1 + edge_weight * edge F1
   perturbed: 2  # references with one mistake, added to each pool
   partial_views: 1.0
-  practice: 1.5
+  practice: 4.0
   balance: 0.8
   processes: 1
   sharded: false
