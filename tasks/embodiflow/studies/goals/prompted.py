@@ -67,7 +67,8 @@ class Prompter:
         )
 
     def _talk(self, *turns: str) -> Messages:
-        words = {kind: ", ".join(names).upper() for kind, names in vars(self.vocabulary).items()}
+        kinds = ("states", "relations", "actions")
+        words = {kind: ", ".join(getattr(self.vocabulary, kind)).upper() for kind in kinds}
         said = [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(turns)]
         return [{"role": "system", "content": SYSTEM.format(**words)}, *said]
 

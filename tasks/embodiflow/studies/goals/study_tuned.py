@@ -47,7 +47,7 @@ def run(
     save_answers(out, test, answers)
     saved = {
         method: {
-            example.id: {str(goal): round(chance, 4) for goal, chance in answer.candidates}
+            example.id: [(str(goal), round(chance, 4)) for goal, chance in answer.candidates]
             for example, answer in zip(test, given, strict=True)
         }
         for method, given in product.items()

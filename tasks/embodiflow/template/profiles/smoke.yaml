@@ -9,6 +9,7 @@ sft:
   partial_views: 0.5
   practice: 0.5
 pools: {max_new_tokens: 32, unsure_below: 0, precision: 0}
+core: {partial_views: 0.25, practice: 0.5}
 oracle: {states: 600, held_out_states: 100, validation_layouts: 4, test_layouts: 4}
 prior:
   backbone: {name: "random:tiny-bert", revision: null}
