@@ -107,5 +107,6 @@ def test_a_released_workspace_answers_alike_restores_and_retrains(released, tmp_
     registry = Registry(Workspace(root))
     for name in MODELS:
         assert int(registry.resolve(f"{name}@champion").version) == 2
-        cli(root, "rollback", name)
+    for name in ("goal-interpreter", "action-prior", "instruction-encoder"):
+        cli(root, "rollback", name)  # The policy and the follower go back with what is in them.
     assert_same(answers(root, {}), expected)
