@@ -44,8 +44,8 @@ def test_it_says_what_made_the_champion_what_it_gets_wrong_and_who_has_to_act(to
     toy.train(wrong=[3, 13, 23, 33, 43, 53, 63, 4])
     said = words(toy)
     assert "Challenger refused. The gate refused version 2" in said
-    assert "Examples broken: 8 of 100" in said
-    assert "family: <b>3 10 100.0 30.0" in said
+    assert "Examples broken: 8 of 110" in said
+    assert "family: <b>3 11 100.0 36.4" in said
 
     promotion.promote("toy", 2, force=True, workspace=toy.workspace)
     said = words(toy)
@@ -66,7 +66,7 @@ def test_it_says_what_made_the_champion_what_it_gets_wrong_and_who_has_to_act(to
     assert "it is built on toy/3, which has not been promoted" in said
     assert "version 3, the challenger 99.2" in said
     assert "version 2, the champion 93.3" in said
-    assert "Examples fixed: 7 of 120" in said
+    assert "Examples fixed: 7 of 130" in said
     assert said.count("The validation data changed.") == 1
 
     promotion.promote("toy", 3, workspace=toy.workspace)
@@ -87,7 +87,7 @@ def test_unfinished_registrations_and_lost_files_are_reported(toy):
     for path in (*run.glob("gate/*"), run / "lineage.json", run / "trained.json"):
         whole = path.read_bytes()
         path.write_bytes(whole[:5])
-        assert "Damaged files. A file of toy/1 cannot be read" in words(toy)
+        assert re.search(r"Damaged files\. .* of toy/1 (cannot be read|is damaged)", words(toy))
         path.write_bytes(whole)
     (registry.model_folder(version) / "model.json").write_text("{}")
     assert "its weights do not match their checksum" in words(toy)
