@@ -48,7 +48,7 @@ class Benchmark:
         if kept:
             with suppress(FileNotFoundError, WrongWheel):
                 return Benchmark(kept.read_bytes(), config.sha256)
-        return Benchmark(eai._wheel(config).read_bytes(), config.sha256)
+        return Benchmark(eai.wheel_file(config).read_bytes(), config.sha256)
 
     @cached_property
     def simulator(self) -> Simulator:

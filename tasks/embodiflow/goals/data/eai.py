@@ -73,7 +73,7 @@ def scenes(config: FetchConfig) -> dict[str, dict[str, list[str]]]:
 
 def _episodes(config: FetchConfig) -> Iterator[tuple[Example, dict[str, Any]]]:
     """Each example, and its scene as it is at the start."""
-    with zipfile.ZipFile(_wheel(config)) as wheel:
+    with zipfile.ZipFile(wheel_file(config)) as wheel:
         families = json.loads(wheel.read(GOALS))["scene_1"]
         tasks = [(f, id, task) for f, members in families.items() for id, task in members.items()]
         for family, id, task in tasks[:: config.every]:
@@ -86,11 +86,11 @@ def _episodes(config: FetchConfig) -> Iterator[tuple[Example, dict[str, Any]]]:
 
 
 def _resources(config: FetchConfig, *names: str) -> list[Any]:
-    with zipfile.ZipFile(_wheel(config)) as wheel:
+    with zipfile.ZipFile(wheel_file(config)) as wheel:
         return [json.loads(wheel.read(RESOURCE.format(each))) for each in names]
 
 
-def _wheel(config: FetchConfig) -> Path:
+def wheel_file(config: FetchConfig) -> Path:
     if config.source.endswith(".whl"):
         return _verified(Path(config.source), config.sha256)
     cached = user_cache_path("embodiflow", ensure_exists=True) / f"{config.sha256}.whl"
