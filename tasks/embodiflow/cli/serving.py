@@ -1,4 +1,4 @@
-"""The command that puts a model in service."""
+"""The commands that put a model in service, and learn from what it is asked."""
 
 from pathlib import Path
 from typing import Annotated
@@ -26,3 +26,14 @@ def serve(
     serving.serve(
         name, port, host=host, token_file=token_file, timeout=timeout, log=log, log_days=log_days
     )
+
+
+@app.command()
+def review(
+    model: Annotated[str, Option(help="The registered interpreter.")] = "goal-interpreter",
+    port: int = 5002,
+) -> None:
+    """Open a page on which logged requests become examples."""
+    from embodiflow.ops.review import review
+
+    review(model, port)

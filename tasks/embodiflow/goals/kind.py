@@ -91,10 +91,10 @@ def interpret(model: Answering, examples: Sequence[Example]) -> list[Answer]:
         {"instruction": e.instruction, "objects": list(e.objects), "title": e.title}
         for e in examples
     ]
-    return list(map(_answer, model.predict(rows))) if rows else []
+    return list(map(read_answer, model.predict(rows))) if rows else []
 
 
-def _answer(reply: Row) -> Answer:
+def read_answer(reply: Row) -> Answer:
     ranked = reply["alternatives"] if reply["unsure"] else [reply, *reply["alternatives"]]
     candidates = [Candidate(Goal.from_json(each), each["confidence"]) for each in ranked]
     reason = Reason(reply["reason"]) if "reason" in reply else None

@@ -66,7 +66,7 @@ def add(
     if split or pin:
         offered = [replace(e, split=e.split or split, pinned=e.pinned or pin) for e in offered]
     with workspace.lock("workspace"):
-        stored, changes = merged(_stored(workspace), offered, _benchmark(workspace))
+        stored, changes = merged(stored_examples(workspace), offered, _benchmark(workspace))
         shown = dict(zip(stored, _with_splits(stored, workspace), strict=True))
         if not dry_run and any(change.kind != "unchanged" for change in changes):
             _store(stored, workspace)
@@ -76,7 +76,7 @@ def add(
 def list_examples(workspace: Workspace | None = None) -> list[Example]:
     """The workspace's own examples, each with the split that it is in."""
     workspace = workspace or Workspace.find()
-    return _with_splits(_stored(workspace), workspace)
+    return _with_splits(stored_examples(workspace), workspace)
 
 
 def remove_examples(path: Path, workspace: Workspace | None = None) -> list[Example]:
@@ -88,7 +88,7 @@ def remove(references: Mapping[str, Example | str], workspace: Workspace | None 
     """Take out examples, given as themselves or by id. The keys stand for them in messages."""
     workspace = workspace or Workspace.find()
     with workspace.lock("workspace"):
-        stored = _stored(workspace)
+        stored = stored_examples(workspace)
         found, shown = matching(stored, references), _with_splits(stored, workspace)
         if gone := {index for indices in found.values() for index in indices}:
             _store([each for index, each in enumerate(stored) if index not in gone], workspace)
@@ -136,7 +136,8 @@ def _paraphrases(
             )
 
 
-def _stored(workspace: Workspace) -> list[Example]:
+def stored_examples(workspace: Workspace) -> list[Example]:
+    """The workspace's own examples as they were added."""
     if not (path := workspace.root / EXAMPLES).exists():
         raise EmbodiflowError(
             f"{path} is gone. Get it back from git or from `embodiflow restore NAME DIR`, or "

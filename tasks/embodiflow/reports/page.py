@@ -76,15 +76,19 @@ class Section:
         return Chart("Validation score, out of 100", "version", marks) if marks[1:] else None
 
 
-def render(title: str, sections: Sequence[Section]) -> str:
-    """The models that need a person come first."""
-    templates = Environment(
+def environment() -> Environment:
+    return Environment(
         loader=PackageLoader("embodiflow.reports", "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+def render(title: str, sections: Sequence[Section]) -> str:
+    """The models that need a person come first."""
+    templates = environment()
     templates.filters["short"] = _short
     room = PICTURE_BYTES
 

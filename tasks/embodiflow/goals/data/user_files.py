@@ -75,9 +75,8 @@ def checked(example: Example) -> Example:
         raise EmbodiflowError(
             f"the goal has {size} bytes; the limit is {MAX_GOAL_BYTES}. Divide the task."
         )
-    absent = {name for atom in example.goal for name in atom.objects} - set(example.objects)
-    if example.objects and absent:
-        raise EmbodiflowError(f"the goal names {min(absent)}, which is not among the objects")
+    if absent := example.absent(example.goal):
+        raise EmbodiflowError(f"the goal names {absent[0]}, which is not among the objects")
     return example
 
 

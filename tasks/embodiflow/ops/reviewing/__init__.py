@@ -1,0 +1,1 @@
+"""Turning logged requests into examples."""
