@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 # Two files at a time, with a thread each: threads that outnumber the cores slow torch severalfold.
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+MARKS ?= not cluster
 
 .PHONY: run test test-cluster lint bench
 
@@ -10,7 +11,7 @@ run: $(INSTALLED)
 	$(BIN)/embodiflow run
 
 test: $(INSTALLED)
-	$(PYTEST)
+	$(PYTEST) -m "$(MARKS)"
 
 # Needs PostgreSQL and Redis: apt-get install postgresql redis-server
 test-cluster: $(INSTALLED)
