@@ -233,7 +233,8 @@ def test_the_scheduler_trains_every_model_on_the_right_worker(cluster):
         {log.stem for log in cluster.top.glob(f"{kind}-worker/embodiflow/logs/*")}
         for kind in ("cpu", "gpu")
     )
-    assert cpu == {"fetch", "split", "household", "affordances", "oracle", "demonstrations"}
+    data = {"fetch", "split", "household", "affordances", "oracle", "demonstrations"}
+    assert cpu == data | {"interpreter", "policy"}
     assert gpu >= {"sft", "pools", "core", "prior", "ppo", "encoder"}
     assert git(cluster.top / "origin.git", "rev-list", "--count", "main") == "2"
 
