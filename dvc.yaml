@@ -156,7 +156,7 @@ stages:
       - build/code/calibrate.txt
       - build/core
       - build/split/validation.jsonl
-    params: [affordances, pools.recall_weight, pools.title_weight]
+    params: [affordances, pools.score_only, pools.recall_weight, pools.title_weight]
     outs:
       - build/calibration/weights.json
       - build/calibration/validation.jsonl

@@ -48,6 +48,7 @@ class Result:
     weight: float = 1.0
     also: Mapping[str, float] = field(default_factory=dict)  # Other scores, from 0 to 100.
     required: bool = False  # A version that does not get it wholly right is refused.
+    generic: bool = False  # It came with the kind, and is not counted in `gate.min_examples`.
 
 
 class Answering(Protocol):

@@ -151,3 +151,10 @@ def test_examples_teach_it_to_do_nothing_and_to_name_what_is_absent(sft_config, 
         (Goal(), Reason.NO_COMMAND, ()),
         (Goal(), Reason.ABSENT_OBJECT, ("radio",)),
     ]
+
+
+def test_the_paper_s_score_can_rank_alone():
+    short, long = Features(total=-1, mean=-0.5), Features(total=-2, mean=-0.2)
+    both = Evidence([ON, OFF], [short, long])
+    for score_only, best in ((False, ON), (True, OFF)):
+        assert Calibration.fit([both] * 50, [ON] * 50, score_only).ranked(both)[0].goal == best

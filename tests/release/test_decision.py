@@ -82,3 +82,10 @@ def test_the_line_of_champions_drops_those_that_were_rolled_back():
     assert line(1, *three, ("rolled back", 1, 3)) == [1]
     assert line(4, *three, ("rolled back", 2, 3), ("promoted", 4, 2)) == [1, 2, 4]
     assert line(7, *three) == [1, 2, 3, 7]  # The alias was moved in MLflow's own pages.
+
+
+def test_examples_that_came_with_the_kind_are_not_evidence_enough():
+    mixed = [replace(result, generic=n >= 3) for n, result in enumerate(results([]))]
+    for found in (evidence(mixed), evidence(mixed, mixed)):
+        assert decide(found, RULES).outcome == "waiting"
+        assert decide(found, replace(RULES, min_examples=3)).outcome == "passed"

@@ -10,6 +10,7 @@ import pytest
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops import promotion, registry
 from embodiflow.ops.evaluation import evaluate
+from embodiflow.ops.pipeline.graph import read_graph
 from embodiflow.ops.release import gate, moves, requests, upstream
 from embodiflow.ops.release.ledger import ConflictError, Event
 from support import cli, cli_json, webhook
@@ -117,6 +118,26 @@ def test_a_rollback_needs_only_the_registry_and_nothing_undoes_it(toy, monkeypat
     assert (undone["action"], undone["reason"]) == ("rolled back", "it walks into walls")
     with pytest.raises(EmbodiflowError, match="no earlier champion"):
         promotion.rollback("toy", workspace=toy.workspace)
+
+
+def test_a_rollback_holds_against_the_same_code_and_against_new_settings(toy):
+    kind, script = toy.root / "parity.py", toy.root / "train.py"
+    kind.write_text(kind.read_text().replace("is negative", "is below zero"))
+    assert (toy.train(), toy.champion()) == (2, 2)
+    promotion.rollback("toy", workspace=toy.workspace)
+    assert (toy.train(), toy.champion()) == (2, 1)
+
+    assert (toy.train(seed=1), toy.champion()) == (3, 3)
+    promotion.rollback("toy", workspace=toy.workspace)
+    script.write_text(script.read_text() + '(folder / "embodiflow.json").write_text("{}")')
+    assert (toy.train(), toy.champion()) == (4, 1)
+
+
+def test_a_fault_in_params_yaml_is_named_by_its_line(toy):
+    with (toy.root / "params.yaml").open("a") as file:
+        file.write("seed: 1\n")
+    with pytest.raises(EmbodiflowError, match=r'line \d+: found duplicate key "seed"'):
+        read_graph(toy.root)
 
 
 def test_a_model_follows_the_one_that_it_is_built_on(toy):

@@ -69,6 +69,7 @@ class PoolConfig(Section):
     title_weight: float = bounded(ge=0)
     precision: float = field(default=0.85, metadata={"ge": 0, "le": 1})
     budget: int = field(default=1000, metadata={"ge": 1})
+    score_only: bool = False
 
     def __post_init__(self) -> None:
         if any(temperature <= 0 for temperature in self.temperatures):

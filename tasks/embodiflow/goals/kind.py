@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from embodiflow.goals.data.split import is_pinned, normalise
+from embodiflow.goals.data.split import EVERYDAY, is_pinned, normalise
 from embodiflow.goals.data.user_files import example_from, read_examples
 from embodiflow.goals.metrics import compare, is_exact
 from embodiflow.goals.schema import (
@@ -83,6 +83,7 @@ class GoalKind(ExamplesKind):
                 expected=str(example.goal),
                 also={"exact": 100 * exact, "answered": 100 * (not answer.unsure)},
                 required=is_pinned(example),
+                generic=example.family.startswith(EVERYDAY),
             )
 
 

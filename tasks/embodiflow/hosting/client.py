@@ -121,6 +121,6 @@ def damage(folder: Path, digest: str | None = None) -> str:
     record = read_record(folder)
     if checksum(folder / record["model"]) != (digest or record["digest"]):
         return "its weights do not match their checksum"
-    if "code" in record and checksum(folder / "code", bytecode=False) != record["code"]:
+    if "code" in record and checksum(folder / "code", without="*.pyc") != record["code"]:
         return "its code does not match its checksum"
     return ""

@@ -13,6 +13,7 @@ from embodiflow.learning.splits import SPLITS, split_of
 
 CHECKED_PER_TASK, CHECKED_TASKS = 5, 100
 OWN, PIN = "own:", "pin:"  # How the ids of the user's examples start in the split's files.
+EVERYDAY = "everyday "  # How the families of the validation examples that we supply start.
 
 # Where a wording goes that is wanted in several places, as (split, whether the user chose it).
 PRECEDENCE = (

@@ -58,8 +58,13 @@ class Calibration:
     confidences: Sequence[float] = ()  # Of the goals that validation examples got, falling.
 
     @classmethod
-    def fit(cls, pools: Sequence[Evidence], references: Sequence[Goal]) -> Self:
-        """The likeliest weights, under a normal prior around the defaults."""
+    def fit(
+        cls, pools: Sequence[Evidence], references: Sequence[Goal], score_only: bool = False
+    ) -> Self:
+        """The likeliest weights, under a normal prior around the defaults.
+
+        With `score_only`, the order of the candidates is that of the paper's score.
+        """
         from scipy.optimize import minimize
 
         tables, rights = [pool.table() for pool in pools], []
@@ -77,7 +82,8 @@ class Calibration:
             return value, slope
 
         # A likelier or better supported candidate never ranks lower for it.
-        bounds = [(0, None)] * 4 + [(None, None)] * 3
+        off, rising, free = (0, 0), (0, None), (None, None)
+        bounds = [off, (0.1, None), *[off] * 4, free] if score_only else [rising] * 4 + [free] * 3
         weights = minimize(loss, np.array(DEFAULTS), jac=True, bounds=bounds).x.round(4).tolist()
         bests = (cls(weights).ranked(pool)[0] for pool in pools)
         given = sorted((round(best.probability, 4) for best in bests if best.goal), reverse=True)

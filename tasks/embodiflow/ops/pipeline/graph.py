@@ -11,6 +11,7 @@ from typing import Any
 
 import networkx
 from dvc.dependency import ParamsDependency
+from dvc.exceptions import DvcException
 from dvc.repo import Repo
 from dvc.scm import NoSCM
 from dvc.stage import PipelineStage
@@ -18,7 +19,7 @@ from dvc.stage.serialize import to_single_stage_lockfile
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.system.git import git_list
-from embodiflow.params.files import validated
+from embodiflow.params.files import read_values, validated
 from embodiflow.params.meta import Meta, registered_names
 from embodiflow.stages.fingerprint import FOLDER
 
@@ -132,7 +133,11 @@ def open_repo(root: Path, **config: Any) -> Repo:
 def read_graph(root: Path) -> Graph:
     """Every stage by its address, upstream ones first, with `foreach` and `${}` resolved."""
     repo = open_repo(root)
-    edges = repo.index.graph  # From each stage to those that it depends on.
+    try:
+        edges = repo.index.graph  # From each stage to those that it depends on.
+    except DvcException:
+        read_values(root)  # If a params.yaml is at fault, this names the line.
+        raise
 
     def relative(path: str) -> str:
         return os.path.relpath(path, repo.root_dir)

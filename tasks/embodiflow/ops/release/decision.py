@@ -1,6 +1,6 @@
 """The gate's decision, from the evidence and the rules alone. docs/promotion.md explains it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from scipy.special import bdtrc
@@ -43,13 +43,18 @@ def _alone(evidence: Evidence, rules: Rules) -> Iterator[Finding]:
     if missed := [r for r in everything if r.required and not is_right(r)]:
         first = missed[0].question or missed[0].id
         yield Finding("refused", f"it gets {len(missed)} pinned wrong, such as {first!r:.100}")
-    if (size := len(evidence.held_out)) < (least := max(1, rules.min_examples)):
+    if (size := _own(evidence.held_out)) < rules.min_examples or not evidence.held_out:
+        least = max(1, rules.min_examples)
         yield Finding("waiting", f"it has {size} validation examples, and the gate needs {least}")
     score = f"validation {evidence.metric} {mean(evidence.held_out):.1f}"
-    if size and mean(evidence.held_out) < rules.floor:
+    if evidence.held_out and mean(evidence.held_out) < rules.floor:
         yield Finding("refused", f"{score} is under the floor of {rules.floor:g}")
     else:
         yield Finding("passed", f"{score} clears the floor of {rules.floor:g}")
+
+
+def _own(results: Sequence[Result]) -> int:
+    return sum(not result.generic for result in results)
 
 
 def is_right(result: Result) -> bool:
@@ -65,12 +70,13 @@ def _against(rival: Rival, metric: str, rules: Rules, refusals: int) -> Iterator
     if rival.unlike:
         return
     both, whom = rival.held_out, f"{rival.role} (version {rival.version})"
-    if (size := len(both.pairs)) < (least := max(1, rules.min_examples)):
+    if (size := _own(both.new)) < rules.min_examples or not both.pairs:
+        least = max(1, rules.min_examples)
         shared = f"{size} validation examples trained neither it nor {whom}"
         yield Finding("waiting", f"{shared}, and the gate needs {least}")
     else:
         scores = f"validation {metric} {mean(both.new):.1f} against {mean(both.old):.1f} of {whom}"
-        yield _in_total(both, f"{scores}, on {size} examples", rules, refusals)
+        yield _in_total(both, f"{scores}, on {len(both.pairs)} examples", rules, refusals)
     for (column, value), part in _forgotten(rival.everything, rules.margin):
         yield Finding(
             "refused",

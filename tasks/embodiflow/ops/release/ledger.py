@@ -72,13 +72,14 @@ class Ledger:
     def mark_applied(self) -> None:
         self._client.set_tag(self.run_id, "applied", len(self.moves), synchronous=True)
 
-    def digest(self, version: int | None) -> str | None:
-        """Of the weights of a past champion. It outlasts the version."""
-        return self._tags.get(f"digest of {version}")
+    def marks(self, version: int | None) -> set[str]:
+        """What a past champion is known by. It outlasts the version."""
+        return set(self._tags.get(f"marks of {version}", "").split())
 
-    def keep_digest(self, version: int, digest: str) -> None:
-        self._client.set_tag(self.run_id, key := f"digest of {version}", digest, synchronous=True)
-        self._tags[key] = digest
+    def keep_marks(self, version: int, marks: set[str]) -> None:
+        key, text = f"marks of {version}", " ".join(sorted(marks))
+        self._client.set_tag(self.run_id, key, text, synchronous=True)
+        self._tags[key] = text
 
     def add_move(self, event: Event) -> None:
         self._add(f"{len(self.moves):06}", asdict(event))

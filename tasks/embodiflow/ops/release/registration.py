@@ -12,7 +12,7 @@ from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.errors import BrokenModelError, EmbodiflowError
 from embodiflow.files import read_json
-from embodiflow.hosting.checksum import md5
+from embodiflow.hosting.checksum import checksum, md5
 from embodiflow.hosting.client import RECORD
 from embodiflow.kind import Card, is_built_in
 from embodiflow.learning import manifest
@@ -34,7 +34,7 @@ from embodiflow.ops.release.measuring import TRAINED
 from embodiflow.ops.release.packaging import packaged
 from embodiflow.ops.release.runs import Run
 from embodiflow.ops.release.tracking import reports_of
-from embodiflow.ops.release.versions import CHALLENGER, Registry
+from embodiflow.ops.release.versions import CHALLENGER, Registry, marks
 from embodiflow.ops.system.events import say
 from embodiflow.params.checking import load_params
 from embodiflow.params.files import flattened
@@ -142,8 +142,8 @@ def _enter(registry: Registry, version: ModelVersion, candidate: Candidate) -> N
             text += f". {looser}"
         if gate.may_challenge(registry, state := registry.state(name), version):
             registry.client.set_registered_model_alias(name, CHALLENGER, version.version)
-        elif version.tags["digest"] in state.rolled_back():
-            text += ". Its weights were rolled back, so it does not challenge"
+        elif marks(version) & state.rolled_back():
+            text += ". This model was rolled back, so it does not challenge"
     registry.tag(version, "terms", version.tags["terms"])
     say(text)
 
@@ -176,6 +176,7 @@ def _create_version(snapshots: Snapshots, registry: Registry, candidate: Candida
         run.client.set_terminated(run.id)
         tags = {
             "digest": digest,
+            "weights": checksum(model, without=manifest.FILE),
             "code": candidate.code.fingerprint(),
             "record": md5(package / RECORD),
             "commit": commit,

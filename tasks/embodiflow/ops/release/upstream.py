@@ -26,7 +26,7 @@ def objection(registry: Registry, version: ModelVersion) -> Objection | None:
             return Objection(f"it is built on {name}, which is not registered", False)
         same = [each for each in registry.versions(name) if each.tags["digest"] == digest]
         in_line = any(int(each.version) in state.standing for each in same)
-        if in_line or digest in map(state.ledger.digest, state.standing):
+        if in_line or digest in state.served():
             continue
         what = f"{name}/{same[-1].version}" if same else f"a version of {name}"
         if digest in state.rolled_back():
@@ -50,8 +50,9 @@ def is_behind(registry: Registry, name: str, sources: list[str]) -> bool:
     built_on = [_built_on(registry, version) for version in registry.versions(name)]
     for source in sources:
         with suppress(AbsentError):
-            digest = registry.resolve(source).tags["digest"]
-            if all(upstream.get(source) != digest for upstream in built_on):
+            tags = registry.resolve(source).tags
+            is_new = all(upstream.get(source) != tags["digest"] for upstream in built_on)
+            if is_new and "experiment" not in tags:  # No run builds on what `--set` made.
                 return True
     return False
 

@@ -39,20 +39,30 @@ class State:
     def standing(self) -> list[int]:
         return standing(self.ledger.moves, self.champion)
 
+    def served(self) -> set[str]:
+        """The marks of the standing champions."""
+        return {mark for number in self.standing for mark in self.ledger.marks(number)}
+
     def rolled_back(self, by_a_person: bool = False) -> set[str]:
-        """The digests of the weights that were taken out of service, and not put back."""
+        """The marks of what was taken out of service, and that no standing champion shares."""
         undone = (
             event.previous
             for event in self.ledger.moves
             if event.action == "rolled back" and not (by_a_person and event.by == GATE)
         )
-        digests = set(map(self.ledger.digest, undone)) - set(map(self.ledger.digest, self.standing))
-        return set(filter(None, digests))
+        return {mark for number in undone for mark in self.ledger.marks(number)} - self.served()
 
     def bars(self, version: ModelVersion) -> bool:
         """Whether a person's decision, or a later promotion, would be undone by its challenge."""
-        weights = version.tags["digest"]
-        return int(version.version) in self.standing or weights in self.rolled_back(True)
+        return int(version.version) in self.standing or bool(
+            marks(version) & self.rolled_back(True)
+        )
+
+
+def marks(version: ModelVersion) -> set[str]:
+    """What a version is known by again: its weights alone, with its settings, and with its code."""
+    digest = version.tags["digest"]
+    return {version.tags.get("weights", digest), digest, f"{digest}+{version.tags.get('code', '')}"}
 
 
 class Registry:
@@ -143,8 +153,8 @@ class Registry:
                 self._apply(name, ledger)
                 applied, ledger = len(ledger.moves), self._ledger(name)
         for number in {n for e in ledger.moves for n in (e.version, e.previous) if n}:
-            if not ledger.digest(number) and (version := self.find(name, number)):
-                ledger.keep_digest(number, version.tags["digest"])
+            if not ledger.marks(number) and (version := self.find(name, number)):
+                ledger.keep_marks(number, marks(version))
         aliases = self.aliases(name)
         return State(name, ledger, aliases.get(CHAMPION), aliases.get(CHALLENGER))
 

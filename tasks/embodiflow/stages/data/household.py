@@ -10,4 +10,4 @@ def run(fetch: FetchConfig, out: Path) -> None:
     They stay in their wheel, whose hash is checked again each time before its code runs.
     """
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(Benchmark.open(fetch).content)
+    out.write_bytes(Benchmark.open(fetch).content if fetch.every else b"")

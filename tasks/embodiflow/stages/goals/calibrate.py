@@ -41,7 +41,7 @@ def run(
 
     some = sorted(examples + views, key=lambda example: stable_hash(example.instruction))[:MOST]
     evidence = list(job.each("example", interpreter.evidence(some), len(some)))
-    calibration = Calibration.fit(evidence, [example.goal for example in some])
+    calibration = Calibration.fit(evidence, [example.goal for example in some], pools.score_only)
     write_json(out / "weights.json", asdict(calibration))
     bests = [calibration.ranked(pool)[0] for pool in evidence]
     rights = [is_exact(best.goal, example.goal) for best, example in zip(bests, some, strict=True)]

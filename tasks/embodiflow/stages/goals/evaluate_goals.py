@@ -12,7 +12,9 @@ from embodiflow.learning.measures import with_interval
 
 def run(job: Job, model: Path, data: Path) -> None:
     """Score the interpreter on the test split, beside a lookup table and its own pools."""
-    interpreter, examples = GoalInterpreter.load(model), load_examples(data / "test.jsonl")
+    if not (examples := load_examples(data / "test.jsonl")):
+        return job.finish({"test_examples": 0})
+    interpreter = GoalInterpreter.load(model)
     references = [example.goal for example in examples]
     pools = list(job.each("example", interpreter.pools(examples), len(examples)))
     ordered = interpreter.rank(examples, pools)

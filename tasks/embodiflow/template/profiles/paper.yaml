@@ -1,5 +1,5 @@
 # The papers' models, methods and stated settings, for a GPU of 24 GB or more.
-# Whatever this project adds to those methods is turned off.
+# docs/parameters.md lists the few additions of this project that stay on.
 affordances: {commands: 0}
 practice: {learning_rate: 0.0002}
 sft:
@@ -11,7 +11,13 @@ sft:
   renamed: 0
   balance: 0
   gradient_checkpointing: true
-pools: {constrained: false, unsure_below: 0, precision: 0, recall_weight: 0, title_weight: 0}
+pools:
+  constrained: false
+  score_only: true
+  precision: 0
+  unsure_below: 0
+  recall_weight: 0
+  title_weight: 0
 core:
   learning_rate: 0.00005
   perturbed: 0

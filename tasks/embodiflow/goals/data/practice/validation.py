@@ -11,6 +11,7 @@ from itertools import groupby, islice
 
 from embodiflow.goals.config import AffordancesConfig
 from embodiflow.goals.data.practice.things import EVERYTHING
+from embodiflow.goals.data.split import EVERYDAY
 from embodiflow.goals.schema import ACTOR, Example, Goal
 from embodiflow.learning.job import stable_hash
 
@@ -28,7 +29,7 @@ def _read() -> Iterator[Example]:
     family = ""
     for line in files(__package__).joinpath("validation.txt").read_text("utf-8").splitlines():
         if line.startswith("["):
-            family = f"everyday {line.strip('[]').replace('_', ' ')}"
+            family = EVERYDAY + line.strip("[]").replace("_", " ")
         elif line and not line.startswith("#"):
             instruction, written, others = f"{line} | ".split(" | ")[:3]
             goal = Goal.parse(written.replace("HOLD(", f"HOLDS_RH({ACTOR}, "))
