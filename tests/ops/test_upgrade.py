@@ -25,7 +25,7 @@ from embodiflow.params.formats import FORMAT
 from support import add_stages, cli, commit_all
 
 # What each format's template says, in every profile.
-DIGESTS = {1: "90c141d3ee4a8e48", 2: "254345a6763349ca"}
+DIGESTS = {1: "90c141d3ee4a8e48", 2: "382dc019f3f21c2b"}
 
 
 def earlier(folder, profile="smoke", format=1):

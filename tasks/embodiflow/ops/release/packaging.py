@@ -35,7 +35,10 @@ def packaged(model: Path, kind: str, code: Code, target: Path) -> Iterator[Hoste
     artifact = draft / "artifacts" / f"model{model.suffix if model.is_file() else ''}"
     artifact.parent.mkdir()
     model.rename(artifact)
-    path, sums = artifact.relative_to(draft).as_posix(), {"code": checksum(draft / "code", without="*.pyc")}
+    path, sums = (
+        artifact.relative_to(draft).as_posix(),
+        {"code": checksum(draft / "code", without="*.pyc")},
+    )
     record = {"format": FORMAT, "kind": kind, "model": path, "digest": checksum(artifact), **sums}
     write_json(draft / RECORD, record)
     with closing(Hosted(draft)) as hosted:

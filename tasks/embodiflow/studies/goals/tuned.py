@@ -67,7 +67,7 @@ class Fold:
     def product(
         self, practised: Path, commands: Sequence[Example], everyday: Sequence[Example], job: Job
     ) -> dict[str, list[Answer]]:
-        """As the pipeline trains it. Only everyday examples calibrate it, since EAI's are tests."""
+        """With practice commands and memory. EAI's examples are tests, so they do not calibrate."""
         model = GoalInterpreter.load(practised, trainable=True).taking_on(self.train)
         train_core(model, self._sft(model, commands, job), self.core, job, commands)
         model.pooling = self.pooling
