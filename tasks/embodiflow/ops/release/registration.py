@@ -158,6 +158,7 @@ def _create_version(snapshots: Snapshots, registry: Registry, candidate: Candida
     shown = {path: data.pop(path) for path in (str(r.relative_to(clone)) for r in reports)}
     snapshots.store.restore(shown | candidate.hashes, clone)
     model, digest = clone / registers.model, data.pop(registers.model)
+    weights = checksum(model, without=manifest.FILE)
     written = read_json(model / manifest.FILE) if (model / manifest.FILE).exists() else {}
     lineage = origin.describe_origin(clone, commit, graph, entries, written)
     lineage["packages"] = candidate.code.packages | lineage["packages"]
@@ -176,7 +177,7 @@ def _create_version(snapshots: Snapshots, registry: Registry, candidate: Candida
         run.client.set_terminated(run.id)
         tags = {
             "digest": digest,
-            "weights": checksum(model, without=manifest.FILE),
+            "weights": weights,
             "code": candidate.code.fingerprint(),
             "record": md5(package / RECORD),
             "commit": commit,
