@@ -91,6 +91,7 @@ services:
     environment:
       <<: *environment
       GPUS: ${GPUS:-1}
+      CPU_WORKERS: ${CPU_WORKERS:-1}
     depends_on:
       postgres: {condition: service_healthy}
 

@@ -31,6 +31,7 @@ export AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST
 case $1 in
   init)
     airflow db migrate
+    airflow pools set default_pool $((2 * ${CPU_WORKERS:-1})) "Two tasks on each CPU worker"
     exec airflow pools set gpu "${GPUS:-1}" "Stages that train or run a model" ;;
   api-server)
     export AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS=admin:admin
