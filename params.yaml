@@ -52,8 +52,8 @@ pools:  # K = 1 greedy answer + one group of samples for each temperature
   max_new_tokens: 96  # or more, where a goal that it trained on needs more
   constrained: true  # allow only valid goals about the scene's objects
   budget: 1000  # the most examples to sample pools for, and to run CORE on
+  # The next five act only on answers: a change makes a new version, and retrains nothing.
   score_only: false  # rank by mean token log-probability alone, as the paper does
-  # The next four act only on answers: a change makes a new version, and retrains nothing.
   precision: 0.85  # the share of the goals given that should be right; the least sure are declined
   unsure_below: 0.05  # also decline if the whole pool's probability is less
   recall_weight: 0.3  # of similar training examples' votes, where the model is in doubt

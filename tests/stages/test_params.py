@@ -141,7 +141,11 @@ def test_what_does_not_fit_the_stages_is_refused_by_name(root, stage, params, me
 @pytest.mark.parametrize(
     ("section", "serving", "stage"),
     [
-        ("pools", {"unsure_below", "recall_weight", "title_weight", "precision"}, "interpreter"),
+        (
+            "pools",
+            {"unsure_below", "recall_weight", "title_weight", "precision", "score_only"},
+            "interpreter",
+        ),
         ("ppo", {"service_dropout"}, "policy"),
     ],
 )
@@ -163,3 +167,4 @@ def test_the_paper_profile_has_none_of_our_additions(tmp_path):
         key for key, value in values.items() if value and key.split(".")[-1] in ours.split()
     ]
     assert values["affordances.commands"] == 0
+    assert values["pools.score_only"]
