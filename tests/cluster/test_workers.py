@@ -282,10 +282,8 @@ def test_a_run_s_configuration_is_never_executed(cluster, tmp_path):
     text = f"$(touch {tmp_path}/a); touch {tmp_path}/b {{{{ 1/0 }}}}"
     run = cluster.api.trigger("policy", set=[f"oracle.env={text}"])
     assert cluster.api.outcome("policy", run) == "failed"
-    assert (
-        "cannot make the environment"
-        in (cluster.top / "cpu-worker/embodiflow/logs/oracle.log").read_text()
-    )
+    log = f"cpu-worker/airflow/logs/dag_id=policy/run_id={run}/task_id=code/attempt=1.log"
+    assert "cannot make the environment" in (cluster.top / log).read_text()
     assert not list(tmp_path.iterdir())
 
 
