@@ -121,7 +121,7 @@ def test_the_code_that_a_command_names_is_found(tmp_path, line):
 
 
 def test_untracked_kinds_environments_and_variables_are_in_the_snapshot(tmp_path):
-    files = dict.fromkeys(["kinds/own.py", "rooms.py", "unused.py"], "") | {"more.yaml": "n: [1]"}
+    files = {"kinds/own.py": "Kind = 1", "rooms.py": "", "unused.py": "", "more.yaml": "n: [1]"}
     root = (workspace := tiny.workspace(tmp_path / "w", files=files)).root
     with (root / "dvc.yaml").open("a") as pipeline:
         pipeline.write(
