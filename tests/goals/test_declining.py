@@ -10,10 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embodiflow.goals.config import GREEDY
+from embodiflow.goals.data.practice.thesaurus import other_names, word_counts
 from embodiflow.goals.kind import GoalKind
 from embodiflow.goals.model.calibration import Calibration, Evidence, Features
-from embodiflow.goals.model.interpreter import GoalInterpreter, make_shortlist
-from embodiflow.goals.model.shortlist import MOST, phrases
+from embodiflow.goals.model.interpreter import GoalInterpreter, make_lexicon
+from embodiflow.goals.model.shortlist import MOST, phrases, shortlist
+from embodiflow.goals.model.spelling import mended
 from embodiflow.goals.model.training import train_sft
 from embodiflow.goals.schema import Answer, Candidate, Example, Goal, Reason, name, save_examples
 from embodiflow.learning.config import Backbone
@@ -24,16 +26,14 @@ ROOM = Example("switch it", ("lamp", "sofa"))
 
 
 @pytest.fixture(scope="module")
-def shortlist():
-    return make_shortlist(
-        Backbone("random:tiny-bert"), [("television", "telly"), ("sofa", "couch")]
-    )
+def lexicon():
+    return make_lexicon(Backbone("random:tiny-bert"), other_names(), word_counts())
 
 
 @pytest.fixture(scope="module")
-def model(sft_config, shortlist):
+def model(sft_config, lexicon):
     lesson = replace(ROOM, goal=ELSEWHERE)
-    return GoalInterpreter.create(sft_config, [], 0, [lesson], shortlist)
+    return GoalInterpreter.create(sft_config, [], 0, [lesson], lexicon)
 
 
 def pool(**chances):
@@ -48,23 +48,41 @@ def pool(**chances):
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
-        ("put the mug on the side table", ["mug", "side_table"]),
-        ("trun off the televsion by the couch", ["television", "sofa"]),
-        ("is the telly on a table?", ["television", "side_table"]),
+        ("put the mugs on the side table", ["mug_2", "side_table"]),
+        ("turn off the telly by the couch", ["television", "sofa"]),
+        ("is the toilet paper on a table?", ["toiletpaper", "side_table"]),
+        ("start the coffee machine", ["coffe_maker"]),
+        ("dim the kitchen lamp", ["kitchenlight"]),
         ("打开台灯", ["台灯"]),
     ],
 )
-def test_the_shortlist_finds_what_is_mentioned_in_any_clutter(shortlist, text, wanted):
-    scene = [f"thing_{n}" for n in range(390)] + ["sofa", "television", "side_table", "mug", "台灯"]
-    assert [each for each in shortlist(text, scene) if each in wanted] == wanted
+def test_the_shortlist_finds_what_is_mentioned_in_any_clutter(lexicon, text, wanted):
+    things = "sofa television side_table mug_2 toilet toiletpaper coffe_maker kitchenlight 台灯"
+    scene = [f"thing_{n}" for n in range(390)] + things.split()
+    assert [each for each, named in shortlist(text, scene, lexicon).items() if named] == wanted
 
 
 @given(st.text(max_size=60))
-def test_any_text_gives_phrases_that_are_names_and_a_short_list(shortlist, text):
+def test_any_text_gives_phrases_that_are_names_and_a_short_list(lexicon, text):
     assert all(name(phrase) for phrase in phrases(text).values())
     scene = [f"{letter}_{n}" for letter in "ab" for n in range(20)]
-    assert len(found := shortlist(text, scene)) <= MOST
+    assert len(found := shortlist(text, scene, lexicon)) <= MOST
     assert set(found) <= set(scene)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("trun off teh televsion", "turn off the television"),
+        ("turnon the zamboin!", "turn on the zamboni!"),
+        ("start the dehumidifier", "start the dehumidifier"),
+        ("don't opne it, öffne es", "don't open it, öffne es"),
+        ("lyse the sample", "lyse the sample"),
+    ],
+)
+def test_typos_are_mended_and_known_words_are_left(lexicon, typed, read):
+    scene = ("television", "trunk", "zamboni", "humidifier")
+    assert mended(typed, scene, lexicon, familiar={"lyse", "sample"}) == read
 
 
 def test_atoms_are_written_in_the_order_of_mention(model):
@@ -74,18 +92,26 @@ def test_atoms_are_written_in_the_order_of_mention(model):
     assert written == " window closed; door closed; sleep"
 
 
-def test_an_object_under_another_name_is_not_absent(model):
-    example = Example("put it on the couch", ("cup", "sofa", "side_table", "coffee_table"))
-    said = Goal.parse("ON(cup, couch); CLEAN(table); ON(radio)")
-    wanted = Goal.parse("ON(cup, sofa); CLEAN(table); ON(radio)")
-    assert model.codec.grounded(said, example) == wanted
+@pytest.mark.parametrize(
+    ("said", "meant", "readings"),
+    [
+        ("ON(mug, couch)", "ON(blue_cup, sofa)", 1),
+        ("CLEAN(wooden_table)", "CLEAN(coffee_table)", 2),
+        ("CLEAN(red_cup); ON(radio)", "CLEAN(red_cup); ON(radio)", 1),
+        ("CLEAN(toilet_paper)", "CLEAN(toilet_paper)", 1),
+        ("ON(couch, sofa)", "ON(couch, sofa)", 1),
+    ],
+)
+def test_an_object_under_another_name_is_not_absent(model, said, meant, readings):
+    example = Example("do it", ("blue_cup", "sofa", "side_table", "coffee_table", "paper"))
+    assert model.codec.grounded(Goal.parse(said), example) == (Goal.parse(meant), readings)
 
 
 def test_a_saved_model_keeps_its_shortlist_and_calibration(model, tmp_path):
     replace(model, calibration=Calibration([1, 0, 0, 0, 0, 0, 0], [0.9])).save(tmp_path)
     loaded, example = GoalInterpreter.load(tmp_path), Example("the telly", ("television", "cup"))
     assert loaded.codec.prompt(example) == model.codec.prompt(example)
-    assert loaded.codec.listed(example)[0] == "television"
+    assert loaded.codec.listed(example)["television"]
     assert loaded.calibration == Calibration([1, 0, 0, 0, 0, 0, 0], [0.9])
 
 
@@ -138,11 +164,11 @@ def test_more_precision_needs_more_confidence():
     assert Calibration().threshold(0.9) == 0.9
 
 
-def test_examples_teach_it_to_do_nothing_and_to_name_what_is_absent(sft_config, shortlist, fp32):
+def test_examples_teach_it_to_do_nothing_and_to_name_what_is_absent(sft_config, lexicon, fp32):
     scene = ("lamp", "sofa")
     asked = [Example("lamp on", scene, ON), Example("hello there", scene)]
     absent = Example("start the radio", scene, ELSEWHERE)
-    model = GoalInterpreter.create(sft_config, asked, 0, [absent], shortlist)
+    model = GoalInterpreter.create(sft_config, asked, 0, [absent], lexicon)
     config = replace(sft_config, epochs=60, partial_views=0, renamed=0, practice=1)
     train_sft(model, asked, config, Job(quiet=True), [absent])
     found = [(a.goal, a.reason, a.missing) for a in model.answers([*asked, absent])]

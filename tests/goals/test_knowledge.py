@@ -4,10 +4,14 @@ import json
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from embodiflow.goals.config import GREEDY
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.memory import Memory
+from embodiflow.goals.model.similarity import TextIndex
 from embodiflow.goals.schema import Atom, Example, Goal
 
 
@@ -57,3 +61,13 @@ def test_a_saved_model_answers_from_memory_and_is_unsure_without_it(sft_config, 
     known, strange = GoalInterpreter.load(tmp_path).answers(requests)
     assert (known.goal, known.unsure) == (KNOWN[2].goal, False)
     assert (strange.goal, json.loads(json.dumps(strange.to_json()))["unsure"]) == (Goal(), True)
+
+
+@given(
+    st.lists(st.text("abc é", min_size=1, max_size=12).filter(str.strip), min_size=2, max_size=6)
+)
+def test_similarities_are_those_of_scikit_learn(texts):
+    asked, *known = [" ".join(word * 3 for word in text.split()) for text in texts]
+    words = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True).fit(known)
+    wanted = (words.transform([asked]) @ words.transform(known).T).toarray()[0]
+    assert TextIndex(known).similarities(asked) == pytest.approx(wanted)

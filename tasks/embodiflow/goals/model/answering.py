@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 from typing import Generic, TypeVar
 
@@ -11,9 +11,11 @@ from embodiflow.goals.config import GREEDY, PoolConfig
 from embodiflow.goals.model.calibration import Calibration, Evidence, Features
 from embodiflow.goals.model.codec import Codec
 from embodiflow.goals.model.grammar import Grammar, Vocabulary
+from embodiflow.goals.model.lexicon import WORD
 from embodiflow.goals.model.memory import NOTHING, Memory, Recollection
 from embodiflow.goals.model.shortlist import phrases
-from embodiflow.goals.schema import ACTOR, Answer, Example, Goal, Reason
+from embodiflow.goals.model.spelling import mended
+from embodiflow.goals.schema import ACTOR, MAX_INSTRUCTION, Answer, Example, Goal, Reason
 from embodiflow.lm.network import Network, Reader
 from embodiflow.lm.sampling import Request, Sampling, sample_pools
 from embodiflow.lm.scoring import Question, score
@@ -32,6 +34,7 @@ class Answerer(Generic[N]):
 
     def __post_init__(self) -> None:
         self.memory = Memory(self.examples, self.codec.format.most_objects)
+        self._read = lru_cache(maxsize=1024)(self._mended)
 
     def answers(self, examples: Sequence[Example]) -> list[Answer]:
         return list(map(self.decide, examples, self.evidence(examples)))
@@ -53,6 +56,7 @@ class Answerer(Generic[N]):
 
     def question(self, example: Example, candidates: Iterable[Goal]) -> Question:
         """A candidate that is longer than the context allows is scored on its beginning."""
+        example = self._read(example)
         room = self.codec.room_after(prompt := self.codec.prompt(example))
         return Question(prompt, [self.codec.answer(goal, example)[:room] for goal in candidates])
 
@@ -99,12 +103,28 @@ class Answerer(Generic[N]):
         totals = [mean * len(answer) for mean, answer in zip(means, question.answers, strict=True)]
         in_doubt = self.pooling.recall_weight * (1 - math.exp(max(totals)))
         weights = (self.pooling.title_weight, 0) if recalled.same_title else (0, in_doubt)
-        goals, features = [self.codec.grounded(goal, example) for goal in pool], []
-        for goal, total, mean in zip(goals, totals, means, strict=True):
-            namesakes, neighbours = (weight * recalled.support(goal) for weight in weights)
-            absent = bool(example.absent(goal))
-            features.append(Features(total, mean, namesakes, neighbours, not goal, absent))
+        goals, features = [], []
+        for written, total, mean in zip(pool, totals, means, strict=True):
+            goal, readings = self.codec.grounded(written, example)
+            votes = (weight * recalled.support(goal) for weight in weights)
+            kind = {"empty": not goal, "absent": bool(example.absent(goal))}
+            goals.append(goal)
+            features.append(Features(total - math.log(readings), mean, *votes, **kind))
         return Evidence(goals, features)
+
+    def _mended(self, example: Example) -> Example:
+        """Without typos. A word of a training example is never taken for one."""
+        if not (lexicon := self.codec.lexicon):
+            return example
+        text = mended(example.instruction, example.objects, lexicon, self._familiar)
+        fits = len(text) + len(example.title) <= MAX_INSTRUCTION
+        return (
+            replace(example, instruction=text) if fits and text != example.instruction else example
+        )
+
+    @cached_property
+    def _familiar(self) -> set[str]:
+        return set(WORD.findall(" ".join(e.instruction for e in self.examples).lower()))
 
     def _trees(
         self, examples: Sequence[Example], seed: int
@@ -121,7 +141,7 @@ class Answerer(Generic[N]):
             yield grown.reader, list(islice(waiting, len(samples))), samples
 
     def _request(self, example: Example) -> Request:
-        prompt = self.codec.prompt(example)
+        prompt = self.codec.prompt(example := self._read(example))
         # There is always room for a goal that it trained on, if the scene allows that goal.
         usual = self.pooling.max_new_tokens
         longer = (n for goal, n in self._lengths.items() if n > usual and not example.absent(goal))
@@ -140,5 +160,6 @@ class Answerer(Generic[N]):
         copies = vocabulary.absent_objects or not example.objects
         said = phrases(example.instruction).values() if copies else ()
         actors = [ACTOR] if ACTOR in vocabulary.objects else []
-        objects = dict.fromkeys([*(example.objects or vocabulary.objects), *actors, *said])
+        scene = example.objects or vocabulary.objects
+        objects = dict.fromkeys([*scene, *actors, *said, *vocabulary.implied])
         return Grammar(vocabulary, list(objects), self.codec.spell)

@@ -1,5 +1,6 @@
 """How an example and a goal look to the language model."""
 
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,7 +9,8 @@ from typing import Any
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.model.grammar import END, NOTHING, SEPARATOR, Grammar
-from embodiflow.goals.model.shortlist import Shortlist
+from embodiflow.goals.model.lexicon import Lexicon
+from embodiflow.goals.model.shortlist import called, shortlist
 from embodiflow.goals.schema import ACTOR, Atom, Example, Goal
 from embodiflow.lm.chat import Frame, Template, encode, shortened
 from embodiflow.lm.tree import Tokens
@@ -25,6 +27,7 @@ class PromptFormat:
     system: str = "State what holds once the task is done."
     objects: str = "\n{}"
     title: str = "\nTask: {}"
+    guess: str = "{}?"  # A listed object for which the instruction has no name.
     most_objects: int = 32  # A longer list is a whole scene, which says little about a task.
 
     def request(self, example: Example, listed: Sequence[str] | None = None) -> str:
@@ -68,9 +71,9 @@ class Codec:
         format: PromptFormat,
         frame: Frame,
         context: int | None,
-        shortlist: Shortlist | None = None,
+        lexicon: Lexicon | None = None,
     ) -> None:
-        self.shortlist = shortlist
+        self.lexicon = lexicon
         self.listed = lru_cache(maxsize=1024)(self._listed)
         self.tokenizer, self.format, self.frame, self.end = tokenizer, format, frame, frame.end
         self.context = context or 2 * MAX_TOKENS
@@ -89,13 +92,11 @@ class Codec:
         tokenizer: Any,
         format: PromptFormat,
         context: int | None,
-        shortlist: Shortlist | None = None,
+        lexicon: Lexicon | None = None,
     ) -> "Codec":
         """Render the chat template, without the system prompt if that leaves too little room."""
         for tried in (format, replace(format, system="")):
-            codec = cls(
-                tokenizer, tried, Template(tokenizer).frame(tried.system), context, shortlist
-            )
+            codec = cls(tokenizer, tried, Template(tokenizer).frame(tried.system), context, lexicon)
             if codec.room >= LEAST_ROOM:
                 return codec
         raise EmbodiflowError(f"the backbone reads {context} tokens, too few for a request")
@@ -107,20 +108,29 @@ class Codec:
             request = shortened(self._request(replace(example, objects=())), self.room)
         return self._before + request + self._after
 
-    def _listed(self, example: Example) -> Sequence[str]:
-        """The objects in the prompt. A titled task's short list is shown whole, as EAI does."""
-        short = len(example.objects) <= self.format.most_objects
-        if not self.shortlist or (short and example.title):
-            return example.objects if short else ()
-        things = tuple(name for name in example.objects if name != ACTOR)
-        return self.shortlist(f"{example.title} {example.instruction}", things)
+    def _listed(self, example: Example) -> dict[str, bool]:
+        """The objects in the prompt, and whether each is more than a guess.
 
-    def grounded(self, goal: Goal, example: Example) -> Goal:
-        """With the scene's `sofa` where the model wrote `couch`, which is then not absent."""
-        if not self.shortlist or not (absent := example.absent(goal)):
-            return goal
-        names = {name: self.shortlist.same(name, example.objects) or name for name in absent}
-        return Goal({Atom(a.predicate, tuple(names.get(o, o) for o in a.objects)) for a in goal})
+        A titled task's short list is shown whole, as EAI does.
+        """
+        short = len(example.objects) <= self.format.most_objects
+        if not self.lexicon or (short and example.title):
+            return dict.fromkeys(example.objects if short else (), True)
+        things = tuple(name for name in example.objects if name != ACTOR)
+        return shortlist(f"{example.title} {example.instruction}", things, self.lexicon)
+
+    def grounded(self, goal: Goal, example: Example) -> tuple[Goal, int]:
+        """With the scene's `sofa` where the model wrote `couch`, which is then not absent.
+
+        It also gives the number of goals that would fit as well, if several objects are so called.
+        """
+        if not self.lexicon or not (absent := example.absent(goal)):
+            return goal, 1
+        used = {name for atom in goal for name in atom.objects}
+        others = [name for name in example.objects if name not in used]
+        found = {name: called(name, others, self.lexicon) or [name] for name in absent}
+        atoms = {Atom(a.predicate, tuple(found.get(o, [o])[0] for o in a.objects)) for a in goal}
+        return Goal(atoms), math.prod(map(len, found.values()))
 
     def cuts(self, example: Example) -> bool:
         """Whether the model is shown only a part of the instruction."""
@@ -161,7 +171,9 @@ class Codec:
         return read_answer(self.tokenizer.decode(tokens, **options).rpartition(SEPARATOR)[0])
 
     def _request(self, example: Example) -> Tokens:
-        request = self.format.request(example, self.listed(example))
+        listed = self.listed(example).items()
+        names = [name if named else self.format.guess.format(name) for name, named in listed]
+        request = self.format.request(example, names)
         return encode(self.tokenizer, self._space + request)
 
     def _spell(self, word: str) -> Tokens:

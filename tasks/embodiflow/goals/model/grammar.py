@@ -30,14 +30,17 @@ class Vocabulary:
     actions: Sequence[str]
     objects: Sequence[str]
     absent_objects: bool = False  # Whether a goal may name what the scene lacks, so as to say so.
+    implied: Sequence[str] = ()  # What it may name so, though no instruction does.
 
     @classmethod
     def of(cls, examples: Iterable[Example], commands: Sequence[Example] = ()) -> "Vocabulary":
         """Practice commands bring no objects, since the model is to copy those from the request."""
         practised = cls((), (), (), ()).extended(commands)
         actors = [ACTOR] if ACTOR in practised.objects else []
-        absent = any(command.absent(command.goal) for command in commands)
-        return replace(practised, objects=actors, absent_objects=absent).extended(examples)
+        absent = [(name, c.instruction.lower()) for c in commands for name in c.absent(c.goal)]
+        implied = sorted({name for name, text in absent if name.replace("_", " ") not in text})
+        practised = replace(practised, objects=actors, absent_objects=bool(absent), implied=implied)
+        return practised.extended(examples)
 
     def extended(self, examples: Iterable[Example]) -> "Vocabulary":
         known = (self.states, self.relations, self.actions, self.objects)
@@ -48,7 +51,7 @@ class Vocabulary:
                 words[""].update(atom.objects)
                 words[atom.kind].update(atom.predicate.lower().split("|"))
         states, relations, actions, objects = map(sorted, words.values())
-        return Vocabulary(states, relations, actions, objects, self.absent_objects)
+        return Vocabulary(states, relations, actions, objects, self.absent_objects, self.implied)
 
 
 class Place(NamedTuple):

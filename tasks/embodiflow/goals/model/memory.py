@@ -6,17 +6,17 @@ A small model learns rare tasks poorly from a handful of examples, but they can 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from embodiflow.goals.data.split import normalise
+from embodiflow.goals.model.similarity import TextIndex
 from embodiflow.goals.schema import Atom, Example, Goal
 
 NEIGHBOURS = 10
 SHARPNESS = 4  # A neighbour's vote is its similarity to this power.
 HALF_TRUST = 0.03  # The sum of votes at which a recollection counts half.
-CHUNK = 256
 
 
 class Recollection(NamedTuple):
@@ -57,20 +57,12 @@ class Memory:
         if not self.examples:
             yield from [NOTHING] * len(requests)
             return
-        words, known = self._index
-        for start in range(0, len(requests), CHUNK):
-            some = requests[start : start + CHUNK]
-            yield from map(
-                self._vote, some, (words.transform(map(self._text, some)) @ known).toarray()
-            )
+        for request in requests:
+            yield self._vote(request, self._index.similarities(self._text(request)))
 
     @cached_property
-    def _index(self) -> tuple[Any, Any]:
-        """TF-IDF of letter groups, which serves misspellings and Chinese alike."""
-        from sklearn.feature_extraction.text import TfidfVectorizer
-
-        words = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True)
-        return words, words.fit_transform(map(self._text, self.examples)).T.tocsr()
+    def _index(self) -> TextIndex:
+        return TextIndex(list(map(self._text, self.examples)))
 
     def _text(self, example: Example) -> str:
         # With no title to outweigh them, familiar objects would make any words seem familiar.

@@ -6,38 +6,23 @@ choice among them, and can still name any other object of the scene.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain
-from pathlib import Path
-from typing import Self
+from collections.abc import Sequence
 
 import numpy as np
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cdist
-from safetensors.numpy import load_file, save_file
-from tokenizers import Tokenizer
 
-from embodiflow.files import read_json, write_json
+from embodiflow.goals.model.lexicon import EXACT, SYNONYM, WORD, Lexicon, key
 from embodiflow.goals.names import plain
 
-DIMENSIONS = 128
 LONGEST_PHRASE = 3  # In words.
-LEAST_MEANING = 0.38  # The cosine from which a phrase may mean an object.
-LEAST_SPELLING = 0.7  # The share of letters from which it may be a misspelling of it.
-LEAST_PIECE = 4  # In letters.
-INDIRECT = 0.8  # Only its own name fits an object fully.
-SAME = 0.78  # The fit of a synonym, or of a name with hardly a letter wrong.
-MARGIN = 0.19  # How far an object may fall behind the best one for the same words.
+LEAST_MEANING = 0.42  # The cosine from which a phrase may mean an object.
+ALIKE = 0.6  # The fit of the same meaning, which is less than that of any name in the lexicon.
+MARGIN = 0.16  # How far an object may fall behind the best one for the same words.
 PER_WORD, MOST = 3, 8
-
-# Chinese has no spaces, so each of its characters counts as a word.
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 
 def phrases(text: str) -> dict[tuple[int, int], str]:
     """Every run of a few words that could be an object's name, by its first and next word."""
-    words = list(_WORD.finditer(text := plain(text).lower()))
+    words = list(WORD.finditer(text := plain(text).lower()))
     runs = {
         (start, stop): "_".join(text[words[start].start() : words[stop - 1].end()].split())
         for start in range(len(words))
@@ -46,90 +31,57 @@ def phrases(text: str) -> dict[tuple[int, int], str]:
     return {span: run for span, run in runs.items() if re.fullmatch(r"[\w-]{1,40}", run)}
 
 
-class Shortlist:
-    """It compares phrases and names by their spelling, and by the sum of their word vectors."""
+def shortlist(text: str, objects: Sequence[str], lexicon: Lexicon) -> dict[str, bool]:
+    """The likeliest objects, in the order in which the text seems to mention them.
 
-    def __init__(
-        self, tokenizer: Tokenizer, vectors: np.ndarray, synonyms: Mapping[str, Sequence[str]]
-    ) -> None:
-        tokenizer.no_padding()
-        self.tokenizer, self.vectors, self.synonyms = tokenizer, vectors, synonyms
-        self._meaning = lru_cache(maxsize=65536)(self._meaning_of)
-
-    @classmethod
-    def create(
-        cls, tokenizer: Tokenizer, embeddings: np.ndarray, groups: Iterable[Sequence[str]]
-    ) -> Self:
-        """From an encoder's table of tokens, and groups of names that mean the same."""
-        centred = embeddings - embeddings.mean(0)
-        variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
-        whitened = centred @ (axes / np.sqrt(variances.clip(1e-12)))[:, -DIMENSIONS:]
-        synonyms: defaultdict[str, list[str]] = defaultdict(list)
-        for group in groups:
-            for name in group:
-                synonyms[name] += [other for other in group if other != name]
-        return cls(tokenizer, np.ascontiguousarray(whitened, np.float16), dict(synonyms))
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(
-            Tokenizer.from_file(str(folder / "tokenizer.json")),
-            load_file(folder / "vectors.safetensors")["vectors"],
-            read_json(folder / "synonyms.json"),
-        )
-
-    def save(self, folder: Path) -> None:
-        write_json(folder / "synonyms.json", self.synonyms)
-        save_file({"vectors": self.vectors}, folder / "vectors.safetensors")
-        self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-
-    def __call__(self, text: str, objects: Sequence[str]) -> list[str]:
-        """The likeliest objects, in the order in which the text seems to mention them."""
-        said = phrases(text)
-        if not said or not objects:
-            return []
-        likeness, spans = self._likeness(list(said.values()), objects), list(said)
-        fits, where = likeness.max(0), likeness.argmax(0)
-        rivals: defaultdict[int, list[float]] = defaultdict(list)  # By word, the best fit first.
-        chosen = []
-        for index in np.argsort(-fits, kind="stable")[: np.count_nonzero(fits)]:
-            fit, words = fits[index], range(*spans[where[index]])
-            earlier = min((rivals[word] for word in words), key=lambda found: found[:1])
-            if not earlier or (len(earlier) < PER_WORD and fit > earlier[0] - MARGIN):
-                chosen.append((words.stop, -fit, objects[index]))
-                for word in words:
-                    rivals[word].append(fit)
-        return [name for *_, name in sorted(chosen[:MOST])]
-
-    def same(self, name: str, objects: Sequence[str]) -> str | None:
-        """The one object that goes by that name too, if there is just one."""
-        [fits] = self._likeness([name], objects)
-        found = [other for other, fit in zip(objects, fits, strict=True) if fit >= SAME]
-        return found[0] if len(found) == 1 else None
-
-    def _likeness(self, said: Sequence[str], names: Sequence[str]) -> np.ndarray:
-        """For each phrase and name: 1 if they are the same, and 0 if they are too far apart."""
-        vectors = [np.stack(list(map(self._meaning, some))) for some in (said, names)]
-        meaning = vectors[0] @ vectors[1].T
-        others = [[name.rpartition("_")[2], *self.synonyms.get(name, ())] for name in names]
-        starts = np.cumsum([0, *map(len, others[:-1])])
-        as_other = np.maximum.reduceat(_spelling(said, list(chain(*others))), starts, axis=1)
-        indirect = np.maximum(as_other, meaning * (meaning >= LEAST_MEANING))
-        return np.maximum(_spelling(said, names), INDIRECT * indirect)
-
-    def _meaning_of(self, name: str) -> np.ndarray:
-        """A short piece of a word says nothing: `go` is no part of what a goblet is."""
-        text = name.replace("_", " ")
-        pieces = self.tokenizer.encode(text, add_special_tokens=False)
-        kept = [
-            token
-            for token, (start, end) in zip(pieces.ids, pieces.offsets, strict=True)
-            if end - start >= LEAST_PIECE or text[start:end] in _WORD.findall(text)
-        ]
-        vector = self.vectors[kept].sum(0, np.float32)
-        return vector / (np.linalg.norm(vector) or 1)
+    Each comes with whether the text has a name for it, or only words of a similar meaning.
+    """
+    said = phrases(text)
+    if not said or not objects:
+        return {}
+    likeness, spans = _likeness(said, objects, lexicon), list(said)
+    fits, where = likeness.max(0), likeness.argmax(0)
+    rivals: defaultdict[int, list[float]] = defaultdict(list)  # By word, the best fit first.
+    chosen = []
+    for index in np.argsort(-fits, kind="stable")[: np.count_nonzero(fits)]:
+        fit, words = float(fits[index]), range(*spans[where[index]])
+        earlier = max((rivals[word] for word in words), key=lambda found: found[:1])
+        if not earlier or (len(earlier) < PER_WORD and fit > earlier[0] - MARGIN):
+            chosen.append((words.stop, -fit, objects[index]))
+            for word in words:
+                rivals[word].append(fit)
+    return {name: -fit > ALIKE for _, fit, name in sorted(chosen[:MOST])}
 
 
-def _spelling(said: Sequence[str], names: Sequence[str]) -> np.ndarray:
-    letters = ([name.replace("_", "") for name in some] for some in (said, names))
-    return cdist(*letters, scorer=OSA.normalized_similarity, score_cutoff=LEAST_SPELLING) ** 2
+def called(name: str, objects: Sequence[str], lexicon: Lexicon) -> list[str]:
+    """The objects that best go by that name. A `red_mug` can be a `mug`, but not a `blue_mug`."""
+    fits = {other: lexicon.aliases(other).get(key(name), 0) for other in objects}
+    if best := max(fits.values(), default=0):
+        return [other for other, fit in fits.items() if fit == best]
+    if lexicon.is_name(name) or not (sort := name.partition("_")[2]):
+        return []
+    plain = [o for o in objects if "_" not in o or lexicon.is_name("".join(lexicon.words(o)))]
+    return called(sort, plain, lexicon)
+
+
+def _likeness(
+    said: dict[tuple[int, int], str], objects: Sequence[str], lexicon: Lexicon
+) -> np.ndarray:
+    """For each phrase and object, how well the one fits the other."""
+    vectors = [np.stack(list(map(lexicon.meaning, some))) for some in (said.values(), objects)]
+    cosines = vectors[0] @ vectors[1].T
+    likeness = 0.99 * ALIKE * cosines * (cosines >= LEAST_MEANING)
+    rows = defaultdict(list)
+    for row, phrase in enumerate(said.values()):
+        rows[key(phrase)].append(row)
+    for column, aliases in enumerate(map(lexicon.aliases, objects)):
+        for alias in aliases.keys() & rows.keys():
+            likeness[rows[alias], column] = aliases[alias]
+    # The toilet in "toilet paper" is not mentioned.
+    order, best = {span: row for row, span in enumerate(said)}, likeness.max(1)
+    for (start, stop), row in order.items():
+        if best[row] >= SYNONYM - 1e-6:
+            parts = ((a, b) for a in range(start, stop) for b in range(a + 1, stop + 1))
+            inner = [order[part] for part in parts if part in order and order[part] != row]
+            likeness[inner] *= (likeness[inner] == EXACT) & (best[row] < EXACT)
+    return likeness

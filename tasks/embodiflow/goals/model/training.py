@@ -12,7 +12,7 @@ from torch import Tensor
 
 from embodiflow.goals.config import CoreConfig, PoolConfig, SftConfig, Tuning
 from embodiflow.goals.metrics import utility
-from embodiflow.goals.model.augment import partial_view, perturbed, renamed
+from embodiflow.goals.model.augment import Rehearsal, partial_view, perturbed, renamed
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Example, Goal
 from embodiflow.learning.config import Training
@@ -49,12 +49,14 @@ def train_sft(
     share = max(LEAST_AUGMENTED, AUGMENTED / max(AUGMENTED, draws))
     thinner = {key: share * getattr(config, key) for key in ("practice", "partial_views")}
     config = replace(config, epochs=max(1, epochs), **thinner)
+    rehearsal = Rehearsal(commands)
 
     def views(example: Example, step: int) -> list[Example]:
         rng = _rng(example, job, step)
         if rng.random() < config.renamed:
             example = renamed(example, model.vocabulary.objects, rng)
-        return _views(example, examples, config, rng) + _practice(commands, config, rng)
+        practice = rehearsal.beside(example, config.practice, rng)
+        return _views(example, examples, config, rng) + practice
 
     def losses(batch: list[Example], step: int) -> Iterator[Tensor]:
         return _sft_losses(model, [view for example in batch for view in views(example, step)])
@@ -119,10 +121,12 @@ def train_core(
     job: Job,
     commands: Sequence[Example] = (),
 ) -> None:
+    rehearsal = Rehearsal(commands)
+
     def views(example: Example, pool: list[Goal], step: int) -> list[Pool]:
         rng = _rng(example, job, step)
         ranked = [(view, pool) for view in _views(example, examples, config, rng)]
-        return ranked + [(command, []) for command in _practice(commands, config, rng)]
+        return ranked + [(each, []) for each in rehearsal.beside(example, config.practice, rng)]
 
     def losses(batch: list[Pool], step: int) -> Iterator[Tensor]:
         shown = [view for pool in batch for view in views(*pool, step)]
@@ -185,7 +189,3 @@ def _views(
     """A partial view is cheap beside the whole one, since their prompts begin alike."""
     partial = rng.random() < config.partial_views
     return [example, partial_view(example, others, rng)] if partial else [example]
-
-
-def _practice(commands: Sequence[Example], config: Tuning, rng: random.Random) -> list[Example]:
-    return rng.choices(commands, k=int(config.practice + rng.random())) if commands else []

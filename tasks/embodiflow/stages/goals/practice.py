@@ -3,8 +3,8 @@ from pathlib import Path
 
 from embodiflow.encoder.config import EncoderConfig
 from embodiflow.goals.config import PracticeConfig, SftConfig
-from embodiflow.goals.data.practice.things import EVERYTHING
-from embodiflow.goals.model.interpreter import GoalInterpreter, make_shortlist
+from embodiflow.goals.data.practice.thesaurus import other_names, word_counts
+from embodiflow.goals.model.interpreter import GoalInterpreter, make_lexicon
 from embodiflow.goals.model.training import train_practice
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning import parallel
@@ -28,8 +28,8 @@ def run(
 def _train(
     encoder: Backbone, config: PracticeConfig, sft: SftConfig, path: Path, out: Path, job: Job
 ) -> None:
-    commands, shortlist = load_examples(path), make_shortlist(encoder, EVERYTHING)
-    model = GoalInterpreter.create(sft, [], job.seed, commands, shortlist)
+    commands, lexicon = load_examples(path), make_lexicon(encoder, other_names(), word_counts())
+    model = GoalInterpreter.create(sft, [], job.seed, commands, lexicon)
     model.network.gradient_checkpointing = sft.gradient_checkpointing
     if commands:
         train_practice(model, commands, config, job)

@@ -15,7 +15,12 @@
     hold on to {x}|take {x} with you
   hints: |
     <want> {x}|(can|could) I have {x}|I could use {x}|{x}, (bring|give|hand) {x.it} to me
-    {x} is what I need|I (want|need) {x}
+    {x} is what I need|I (want|need) {x}|I'm going to need {x}|{x} would (be useful|come in handy)
+    I (can't|cannot) reach {x}(,|.) (get|grab|pass me) {x.it}|I could (really|) do with {x}
+    (how about|any chance of) (passing|handing|getting|bringing) me {x}|{x}, please
+    I (need|want|forgot|left) {x}(,|.|) (can you|please|go|) (get|bring|fetch) {x.it} (for me|here|)
+    {x} (needs picking up|<must> picked up|fell, pick {x.it} up)|I'd like (to have|you to hold) {x}
+    <dont> (leave {x} behind|forget {x}|go without {x})
 
 - goal: "HOLDS_RH(character, {x})"
   share: 5
@@ -23,6 +28,11 @@
   orders: |
     (<take>|<take>|remove|bring me) {x} (<from>|<from>|on|in|<near>) {y}
     (<go>|turn to|face) {y}<then><take> {x}|(get|take) {x} out of {y}
+    (bring|get|fetch|pass) me {x} (that is|that's|which is|) (on|in|<near>) {y}
+  hints: |
+    (there is|there's|you'll find|I left|I can see) {x} (on|in|by) {y}(,|.) (<take> {x.it}
+    (can you|please|) (bring|get|fetch) {x.it} (here|to me|for me))
+    I need {x}(,|.|) (get|take|fetch) {x.it} from {y}|{x} is (on|in) {y}(,|.) <take> {x.it}
 
 - goal: "HOLDS_RH(character, {x})"
   share: 1
@@ -36,11 +46,13 @@
   kinds: item surface
   orders: |
     <put> {x} <on> {y}|<put> {x} <on> {y}|<put> {x} <on> {y}|<carry> {x} (|over|back) to {y}
-    (hang|rest|stack|stand|sit) {x} on {y}
+    (hang|rest|stack|stand|sit) {x} on {y}|(put|set|lay) {x} down (on|at) {y}
   hints: |
     <want> {x} on {y}|{x} (<must>|belongs|goes|can go|should go) on {y}|{x} on {y}
     <check> {x} (is|ends up) on {y}|on {y}, <put> {x}|{y} is where {x} (goes|belongs)
     {x} (<must>|can be) (put|placed|moved|left) on {y}|(find|see) {x}(,|?) <put> {x.it} on {y}
+    {x} (would (be|look) (better|nice)|is better off|lives|ought to go|is meant to go) on {y}
+    the (place|spot) for {x} is (on|) {y}|{y} (needs|could use) {x} on {y.it}
 
 - goal: "INSIDE({x}, {y})"
   share: 9
@@ -51,6 +63,8 @@
     <want> {x} in {y}|{x} (<must>|belongs|goes|can go|should go) (in|inside) {y}
     <check> {x} (is|ends up|gets) in {y}|{x} (in|into) {y}|{y} is where {x} (goes|belongs)
     {x} (<must>|can be) (put|placed|kept|stored) in {y}|{x} (needs|has) to go (in|into) {y}
+    {x} (would be (better|safer)|is better off|lives|ought to go|is meant to go) in {y}
+    {x} (will (spoil|get lost|break) (out here|there)|is (in the way|still out)), <stow> {x.it} in {y}
 
 - goal: "ON({x}, {y})"
   share: 5
@@ -62,6 +76,9 @@
     <put> {x} (from|that is on|that's in|<near>) {z} <on> {y}
     <put> {x} <on> {y}(,||) <near> {z}|<carry> {x} to {y} <near> {z}
     (<go> {z}, |)<take> {x}, <go> {y}<then><put> {x.it} (there|on {y.it})
+    pick {x} up (from {z}|)(,| and) <carry> {x.it} (over|) to {y}(| and <put> {x.it} (there|down))
+    <put> {x} (on|in|<near>) {z} (on|onto) {y}|<put> {x} <near> {z} on {y}
+    <take> {x} <from> {z}(,| and|, then) <put> (the|) {x.bare} <on> {y}
     <take> {x} <from> {z} to <put> ({x.it}|) <on> {y}|<take> {x}<then><put> <on> {y}
   hints: |
     {x} is (on|in|by) {z}(,|.) <put> {x.it} <on> {y}
@@ -80,6 +97,9 @@
     <put> {x} (from|that is on|that's in|<near>) {z} <in> {y}
     <put> {x} <in> {y}(,||) <near> {z}|<carry> {x} to {y} <near> {z}
     (<go> {z}, |)<take> {x}, <go> {y}<then><put> {x.it} (there|in {y.it})
+    pick {x} up (from {z}|)(,| and) <carry> {x.it} (over|) to {y} and <put> {x.it} (inside|in)
+    <put> {x} (on|<near>) {z} (in|into) {y}
+    <take> {x} <from> {z}(,| and|, then) <put> (the|) {x.bare} <in> {y}
     <take> {x} <from> {z} to <put> ({x.it}|) <in> {y}|<take> {x}<then><put> <in> {y}
   hints: |
     {x} is (on|in|by) {z}(,|.) <put> {x.it} <in> {y}
@@ -170,7 +190,9 @@
     I don't want {x} (closed|shut)|{x} is (still|) (closed|shut)(,|.) (open {x.it}|<fix>)
     (see|find|<go>) {x}(,|?| and) open {x.it}|(can|could) {x} be opened|{x}, <want> {x.it} open
     (it would be|it'd be) (nice|better|good) (if {x} was|to have {x}|with {x}) open
-    (why not|best to|you'd better) have {x} open
+    (why not|best to|you'd better) have {x} open|{x} could (use|do with) opening
+    I (can't|need to) get (into|in) {x}(,|.) open {x.it}|I wish {x} (was|were) open
+    I (need|want) to (see|look) inside {x}|{x} has been (shut|closed) (too long|all day)
 
 - goal: "CLOSED({x})"
   share: 7
@@ -187,7 +209,10 @@
     (see|find|<go>) {x}(,|?| and) <close> {x.it}|is {x} open? if so, <close> {x.it}
     (can|could) {x} be (closed|shut)|{x}, <want> {x.it} (closed|shut)
     (it would be|it'd be) (nice|better|good) (if {x} was|to have {x}|with {x}) (closed|shut)
-    (why not|best to|you'd better) have {x} (closed|shut)
+    (why not|best to|you'd better) have {x} (closed|shut)|I wish {x} (was|were) (closed|shut)
+    ((I|you|someone) left {x} open|(I|you) forgot to close {x}) (again||)
+    {x} (has been open (too long|all day)|is hanging open|could (use|do with) closing)
+    I'm (done|finished) with {x}(,|.) (you can|) <close> {x.it}
 
 - goal: "ON({x})"
   share: 8
@@ -202,7 +227,8 @@
     (see|find|<go>) {x}(,|?| and) <flip> {x.it} on|{x} needs (turning|switching) on
     (can|could) {x} be (turned|switched) on|{x}, <want> {x.it} on
     (it would be|it'd be) (nice|better|good) (if {x} was|to have {x}|with {x}) on
-    (why not|best to|you'd better) have {x} on
+    (why not|best to|you'd better) have {x} on|I wish {x} (was|were) on
+    (I|we) could (do with|use) {x} on|(I|you) forgot to <start> {x}|I'm about to use {x}, start {x.it}
 
 - goal: "OFF({x})"
   share: 9
@@ -222,6 +248,10 @@
     (it would be|it'd be) (nice|better|good) (if {x} was|to have {x}|with {x}) off
     (why not|best to|you'd better) have {x} off|<dont> let {x} (stay on|keep running)
     I can't (sleep|think|hear you) with {x} (on|running)|no more {x.bare}
+    ((I|you|someone) left {x} (on|running)|(I|you) forgot to <stop> {x}) (again||)
+    {x} (has been (on|running) (too long|all day|long enough)|is wasting (power|electricity))
+    (there's no need for {x} to be|nobody needs {x}|we don't need {x}|no point having {x}) on
+    I wish {x} (was|were) off|(nobody is|I'm not|we're not) (using|watching) {x} (anymore|any more)
 
 - goal: "ON({x}); ON({y})"
   share: 0.7
@@ -279,51 +309,72 @@
   orders: "(turn|switch) ({x} on and {y} off|{y} off and {x} on|on {x} and off {y})"
 
 - goal: "ON({x})"
+  share: 1.8
+  kinds: light
+  orders: "light (up|) {x}|<start> {x}|<start> {x}|<flip> {x} on"
+  hints: |
+    (it's|it is) <very> (dark|dark|dim|gloomy|pitch black) <here>
+    (it's|it is) <very> (dark|dim) <here>, (<fix>|I can't (see|read))
+    (<want>|give me|we could (use|do with)|how about) (some|more|a bit of|a little) light <here>
+    I (can't|can hardly|can barely) see (a thing|anything|my book|what I'm doing) <here>
+    (light up|brighten) the room|(it is|it's) too dark to (read|see|work)|make it brighter <here>
+
+- goal: "OFF({x})"
   share: 1
   kinds: light
-  orders: "light (up|) {x}|<start> {x}"
-  hints: |
-    it's (too|so|really|getting|a bit|pitch) (dark|dim|gloomy) (in here|here|)
-    (<want>|give me|we could use) (some|more|a bit of) light|I can't see (a thing|anything)
-    (light up|brighten) the room|it is too dark to (read|see|work)
-
-- goal: "OFF({x})"
-  share: 0.6
-  kinds: light
   orders: "(turn out|put out|douse|cut|kill) {x}|(turn|put) {x} out"
-  hints: "{x} is (too bright|hurting my eyes|keeping me awake)|make it dark|{x.bare} out"
+  hints: |
+    {x} is (<very> bright|hurting my eyes|keeping me (awake|up)|in my eyes|blinding me)
+    (make it|I want it|I'd like it) dark <here>|{x.bare} out|(it's|it is) too bright <here>
 
 - goal: "OFF({x})"
-  share: 0.3
+  share: 0.7
   kinds: player
   orders: "(silence|quiet) {x}"
   hints: |
-    {x} is (too loud|too noisy|annoying me|giving me a headache)
-    (that's|I've had) enough {x.bare}
+    {x} is (<very> (loud|noisy)|annoying me|giving me a headache|driving me (mad|crazy))
+    {x} is (distracting me|keeping me awake|getting on my nerves|bothering me)
+    (that's|I've had) enough (of {x}|{x.bare}) (for (today|now)||)|nobody is (watching|listening to) {x}
+
+- goal: "ON({x})"
+  share: 0.3
+  kinds: screen
+  orders: "<start> {x}"
+  hints: "(I (want|would like) to|let's) (watch|see) (the news|a movie|my show|the game|some {x.bare})"
 
 - goal: "ON({x})"
   share: 0.2
+  kinds: stereo
+  orders: "<start> {x}"
+  hints: "(<want>|I feel like|how about|I'd like to (hear|listen to)) some music"
+
+- goal: "ON({x})"
+  share: 0.5
   kinds: heater
   orders: "<start> {x}"
-  hints: "(I'm|it's) (freezing|so cold)|warm the room up"
+  hints: "(I'm|it's|it is|I feel) <very> (freezing|cold|chilly) <here>|warm (the room|this place) up"
 
 - goal: "ON({x})"
-  share: 0.2
+  share: 0.4
   kinds: fan
   orders: "<start> {x}"
-  hints: "(I'm|it's) (boiling|too hot)|cool the room down"
+  hints: "(I'm|it's|it is) <very> (boiling|hot|warm|sweltering) <here>|cool (the room|me) down"
 
 - goal: "OPEN({x})"
-  share: 0.2
+  share: 0.5
   kinds: window
   orders: "crack {x}"
-  hints: "(let in|<want>) some (fresh|) air|it's stuffy"
+  hints: |
+    (let in|<want>|(we|this room) could (use|do with)|how about) some (fresh|) air <here>
+    (it's|it is) <very> (stuffy|smoky) <here>|air (out|) the room
 
 - goal: "CLOSED({x})"
-  share: 0.2
-  kinds: window
+  share: 0.6
+  kinds: draughty
   orders: "<close> {x}"
-  hints: "(there's a draft|rain is coming) from {x}"
+  hints: |
+    (there's a (cold|) (draft|draught|breeze)|(rain|noise|cold air) is coming (in|)) (from|through) {x}
+    {x} is letting (the (cold|rain|noise|flies) in|the (heat|warmth) out)
 
 - goal: "CLOSED({x})"
   share: 0.2
@@ -336,10 +387,10 @@
   orders: "(draw back|raise|pull up) {x}"
 
 - goal: "OFF({x})"
-  share: 0.2
+  share: 0.5
   kinds: tap
   orders: "<stop> {x}"
-  hints: "{x} is (dripping|still running), <fix>"
+  hints: "{x} is (dripping|still running|wasting water)(, <fix>|)|<dont> let {x} (run|drip)"
 
 - goal: "PLUGGED_IN({x})"
   share: 1.2

@@ -76,11 +76,13 @@ class Speaker:
             if not wording.startswith(("leave", "keep")):
                 return self._filled(action, wording).text
 
-    def _action(self, actions: list[Action]) -> Action:
-        return self.rng.choices(actions, [action.share for action in actions])[0]
+    def _action(self, actions: list[Action], hinted: bool = False) -> Action:
+        """Each hint has to be learned by itself, so rare actions get more than their share."""
+        shares = [action.share ** (0.6 if hinted else 1) for action in actions]
+        return self.rng.choices(actions, shares)[0]
 
     def _step(self, actions: list[Action], hinted: bool = False) -> Step:
-        action = self._action(actions)
+        action = self._action(actions, hinted)
         wording = expand(action.hints if hinted else action.orders, PHRASES, self.rng)
         return self._filled(action, wording)
 
@@ -99,6 +101,7 @@ class Speaker:
         fixed = forms | {
             "other": other,
             "othering": inflected(other, "ing"),
+            "otherdid": inflected(other, "ed"),
             "noise": noise(self.rng),
         }
         mentions = {kind: self.scene.mention(kind) for kind in _slots(frame) if kind not in fixed}
@@ -106,16 +109,16 @@ class Speaker:
 
 
 SHARES = {
-    Speaker.order: 47,
-    Speaker.hint: 14,
-    Speaker.steps: 13,
+    Speaker.order: 43,
+    Speaker.hint: 17,
+    Speaker.steps: 15,
     Speaker.order_with_prohibition: 3,
     Speaker.prohibition: 6,
     Speaker.remark: 4,
     Speaker.question: 6,
-    Speaker.chatter: 7,
+    Speaker.chatter: 6,
 }
-ABSENT = 0.11  # The share of commands about something that is not there.
+ABSENT = 0.1  # The share of commands about something that is not there.
 
 
 def command(rng: random.Random) -> Example:

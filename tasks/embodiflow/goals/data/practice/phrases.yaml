@@ -7,15 +7,18 @@
 
 take: |
   take|take|take|grab|grab|pick up|pick up|get|fetch|lift|collect|retrieve|hold|catch
-  get hold of|go get|snatch|gather|lift up|carry|find and take
+  get hold of|go get|snatch|gather|lift up|carry|find and take|grasp|seize|scoop up|obtain|bring
+  pick|reach for|go and fetch|pull out|get out|take out|dig out|go grab
 put: |
   put|put|put|put|put|place|place|place|set|leave|drop|stick|move|lay|pop|return|position
-  deposit|set down|put down|put back|throw|release|transfer
+  deposit|set down|put down|put back|throw|release|transfer|plonk|park|lay down|drop off|rest
+  sit|arrange|replace|chuck|slide|put
 stow: "<put>|<put>|<put>|store|stash|toss|load|pack|slip|tuck|insert|shove|put away|keep"
 carry: "move|move|move|take|take|bring|bring|carry|transfer|return|relocate|deliver|shift"
 "on": |
   on|on|on|on|on|onto|on top of|down on|back on|upon|on to|over on|up on|atop
   on the (left side|right side|edge|corner|middle|top|back|end) of
+  (at|in) the (center|middle|corner|front) of
 in: "in|in|in|in|into|into|inside|inside of|back in|in to|away in|back into|within|down in"
 near: |
   next to|next to|near|near|beside|by|close to|behind|in front of|under|opposite
@@ -63,10 +66,20 @@ ask: |
   it would be (great|nice|helpful) if you could|I was wondering if you could|how about you
   do you think you could|any chance you could|is it possible to|would you be able to|may you
   would you be so kind as to|time to|can someone|pls|can u|I'd appreciate it if you would
+  do you (suppose|reckon) you (could|might)|might you|I don't suppose you could|would you care to
+  (maybe|perhaps) you (could|can|should)|I'd be (grateful|glad) if you (could|would)|feel free to
+  might I (ask|trouble) you to|(can|could|may) I (ask|get|trouble) you to|you might want to
+  I'm going to need you to|(someone|somebody) (should|needs to)|we (should|need to|ought to)
+  (shall|can|could) we|is there any way you (can|could)|are you able to|be so good as to|you'd better
+  it would help if you would|I was hoping you (could|would)|I think you should|it's time to|why not
+  would it be (possible|too much trouble) to|please (can|could) you|I'd love you to|come and
   hurry up and|I asked you to|your (job|task) is to|won't you|never forget to|I|I will|to|to
 thanks: |
   please|please|please|for me|for me please|now|right now|thanks|thank you|will you|would you
   again|quickly|carefully|slowly|right away|asap|a bit|<when>|if possible|too
+leisure: "sleep|read|work|relax|cook|see|find it|use it|get in|hear|leave|watch the news|eat"
+very: "too|so|really|very|a bit|a little|awfully|terribly|rather|kind of|way too|getting|pretty|||"
+here: "in here|in here|here|in (this|the) room|inside|now|today|||"
 mustnot: "must not|must never|should never|is not to|may not"
 
 # --- What people talk about besides the house ---
@@ -115,7 +128,7 @@ errand: |
   (get|give) me directions to <city>|let (my bank|them|her) know (I'm in <city>|I'll be late)
 
 # --- Whole sentences ---
-# {order} and {other} are orders from actions.yaml. {ing}, {othering} and {did} inflect their verbs.
+# {order} and {other} are orders from actions.yaml. {ing}, {othering}, {did} and {otherdid} inflect them.
 # Remarks, questions and chatter share many words with commands, and ask for nothing.
 
 request: |
@@ -124,6 +137,8 @@ request: |
   <well>(,|) (<ask>|) {order}|(<why>|<when>)(,|,|.|, so) (<ask>|) {order}
   (<ask>|) {order}(,| because| since|.) <why>
   ((would you|do you|) mind|how about|would you mind) {ing} (<thanks>||)
+  (<aside>|<why>)(,|.) <ask> {order}|<ask> {order} so (that|) (I can <leisure>|nobody trips)
+  ((it would be|it'd be) (great|nice|a help)|I'd (appreciate it|be grateful)) if you {did}
 
 on_the_way: |
   (<go> {room}|<go> {room}|turn (around|left|right)|(walk|go) (forward|straight)|get up)
@@ -133,6 +148,9 @@ hint: "{order}|{order}|{order}|{order}(,|) (please|thanks|<when>)|(<well>|<why>)
 in_order: |
   {order} (before|after) you {other}|(before|after) you {other}, {order}
   first {order}, then {other}|{order} (before|after|while) {othering}
+  (once|when|after|as soon as) (you've|you have) {otherdid}(,|) {order}
+  {order} (once|when|after) you've {otherdid}|{other}(,|.) when (that's|you're) done(,|) {order}
+  (two things|two jobs)(:|,) {order}(,|) and {other}|start by {othering}, then {order}
   (after|before) {othering}, {order}|{other} and, while you're at it, {order}
 
 with_prohibition: |

@@ -14,6 +14,12 @@ IRREGULAR = {
     **{verb: verb for verb in ("cut", "put", "read", "set", "shut")},
 }  # fmt: skip
 
+# Slips that make another word, which no check of spelling finds.
+MISTAKEN = {
+    "off": "of", "from": "form", "to": "too", "then": "than", "the": "he", "and": "an",
+    "close": "lose", "put": "out", "turn": "tun", "it": "is", "don't": "don", "open": "pen",
+}  # fmt: skip
+
 
 def expand(wording: str, phrases: Mapping[str, str], rng: random.Random) -> str:
     """One of the texts that a wording stands for."""
@@ -58,9 +64,11 @@ def typed(text: str, rng: random.Random, typos: bool) -> str:
     """As someone might type or dictate it: any capitals and punctuation, and at times a typo."""
     words = re.sub(r" +([,.?;])", r"\1", text).split()
     long = [index for index, word in enumerate(words) if len(word) > 2 and word.isalpha()]
-    if typos and long and rng.random() < 0.2:
+    if typos and long and rng.random() < 0.15:
         for index in set(rng.choices(long, [len(words[i]) for i in long], k=rng.randint(1, 2))):
             words[index] = _mistyped(words[index], rng)
+    if typos and rng.random() < 0.12:
+        words = [MISTAKEN.get(word, word) if rng.random() < 0.6 else word for word in words]
     text, style = " ".join(words), rng.random()
     if style < 0.3:
         return re.sub(r"[,.?;]", "", text.lower()) or text

@@ -10,7 +10,9 @@ from embodiflow.goals.schema import ACTOR, MAX_OBJECTS
 
 OPEN_KINDS = ("item", "surface", "container", "openable", "device", "gadget", "place", "thing")
 ARTICLES = {"the": 68, "a": 11, "": 9, "my": 6, "that": 3, "this": 1, "our": 1, "some": 1}
-PARTS = {"openable": "door|lid", "surface": "top|surface"}  # As in "the oven door".
+PACKS = "pack|packet|bottle|roll|box|can|bag|jar|tube|container"
+# As in "the oven door".
+PARTS = {"openable": "door|lid", "surface": "top|surface|edge", "item": PACKS, "device": "unit"}
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,13 @@ class Scene:
         return self._keep(Mention(name, bare, self._phrase(bare, kind, described), thing))
 
     def implied(self, kind: str) -> Mention:
-        """An object that goes without saying, as the lamp does in "it's dark in here"."""
-        thing = self.rng.choice(KINDS[kind])
-        name = self.rng.choice(thing) if self.listed else thing[0]
-        return self._keep(Mention(name, "", "", thing))
+        """An object that goes without saying, as the lamp does in "it's dark in here".
+
+        The prompt will not list it, so the goal has its usual name, whatever the scene calls it.
+        """
+        thing = self.rng.choice(KINDS[kind][:2])
+        self._keep(Mention(self.rng.choice(thing), "", "", thing))
+        return Mention(thing[0], "", "", thing)
 
     def remove(self, mention: Mention) -> None:
         """Leave nothing that could be meant by it, but often other things of its sort."""
@@ -120,8 +125,8 @@ class Scene:
         words = [article, *rng.sample(ADJECTIVES, rng.choices([0, 1, 2], [84, 14, 2])[0]), bare]
         if kind in PARTS and self.listed and rng.random() < 0.04:
             words.append(expand(PARTS[kind], {}, rng))
-        if kind in ("item", "food", "drink") and rng.random() < 0.03:
-            words.insert(1, expand("(piece|slice|pair|pack|bottle|bunch|roll) of", {}, rng))
+        if kind in ("item", "food", "drink") and rng.random() < 0.04:
+            words.insert(1, expand(f"(piece|slice|pair|bunch|set|bit|{PACKS}) of", {}, rng))
         if described and kind != "room" and rng.random() < 0.13:
             words.append(self._landmark(kind))
         return " ".join(words)

@@ -119,6 +119,8 @@ KINDS = {
     "heater": _things("heater/radiator/heating"),
     "fan": _things("fan air_conditioner/ac"),
     "screen": _things("television/tv/telly"),
+    "draughty": _things("window window door"),
+    "stereo": _things("radio stereo/hifi speaker"),
     "player": _things("radio stereo/hifi television/tv speaker"),
     "gadget": _things(GADGETS, LIGHTS),
     "device": _things(GADGETS, LIGHTS, LIGHTS, MACHINES, TAPS),
