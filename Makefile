@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 MARKS ?= not cluster
 
-.PHONY: run test test-cluster lint bench
+.PHONY: run test test-cluster test-images lint bench
 
 run: $(INSTALLED)
 	$(BIN)/embodiflow run
@@ -16,6 +16,11 @@ test: $(INSTALLED)
 # Needs PostgreSQL and Redis: apt-get install postgresql redis-server
 test-cluster: $(INSTALLED)
 	$(PYTEST) -m cluster
+
+# Needs root, what test-cluster needs, and: apt-get install buildah debootstrap docker-compose
+test-images: $(INSTALLED)
+	docker/build.sh
+	$(BIN)/pytest docker/test_images.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -1,6 +1,7 @@
-# Two images: `--target cpu` for everything but training, and `--target cuda` for GPU workers.
+# Two images: `--target cuda` for GPU workers, and `--target cpu` for every other part.
+# They share all their layers, unless they are built with different values of TORCH.
 
-FROM python:3.11-slim-bookworm AS base
+FROM python:3.11-slim-bookworm AS installed
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl git openssh-client \
     && rm -rf /var/lib/apt/lists/* \
@@ -8,26 +9,25 @@ RUN apt-get update \
     && install --directory --owner embodiflow /state
 ENV AIRFLOW_HOME=/state/airflow EMBODIFLOW_HOME=/state/embodiflow HF_HOME=/state/huggingface \
     PIP_NO_CACHE_DIR=1
-COPY constraints.txt /opt/embodiflow/
 
-FROM base AS cpu
-# On Linux, the default build of torch brings gigabytes of CUDA libraries. This image never loads
-# them, but stays on that build unless TORCH names a wheel of a CPU build.
+# The libraries come first, so that a change to embodiflow's own code does not install them again.
+# The default build of torch carries gigabytes of CUDA. TORCH can name a CPU build's wheel instead.
 ARG TORCH=torch
-RUN pip install --constraint /opt/embodiflow/constraints.txt "$TORCH"
+COPY constraints.txt pyproject.toml /opt/embodiflow/
+RUN cd /opt/embodiflow \
+    && python -c "import tomllib; p = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
+print(*p['dependencies'], *p['optional-dependencies']['cluster'], sep='\n')" > requirements.txt \
+    && pip install --constraint constraints.txt --requirement requirements.txt "$TORCH"
 COPY . /opt/embodiflow
-RUN pip install --constraint /opt/embodiflow/constraints.txt '/opt/embodiflow[cluster]'
-ENV CUDA_VISIBLE_DEVICES=""
+RUN pip install --no-deps /opt/embodiflow && pip check
+
 USER embodiflow
 WORKDIR /state
 ENTRYPOINT ["/opt/embodiflow/docker/start.sh"]
 
-FROM base AS cuda
-# torch's own wheels carry CUDA and cuDNN, and the NVIDIA container runtime supplies the driver.
-RUN pip install --constraint /opt/embodiflow/constraints.txt torch
-COPY . /opt/embodiflow
-RUN pip install --constraint /opt/embodiflow/constraints.txt '/opt/embodiflow[cluster]'
+FROM installed AS cpu
+ENV CUDA_VISIBLE_DEVICES=""
+
+FROM installed AS cuda
+# The NVIDIA container runtime supplies the driver.
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
-USER embodiflow
-WORKDIR /state
-ENTRYPOINT ["/opt/embodiflow/docker/start.sh"]

@@ -2,7 +2,7 @@
 
 x-airflow: &airflow
   image: embodiflow-cpu
-  build: {context: .., dockerfile: docker/Dockerfile, target: cpu}
+  pull_policy: never  # `init` builds it. Compose can refuse a tag that several services build.
   init: true
   restart: unless-stopped
   depends_on:
@@ -15,10 +15,11 @@ x-environment: &environment
   no_proxy: &direct localhost,127.0.0.1,api-server,mlflow,${NO_PROXY:-}
   NO_PROXY: *direct
   EMBODIFLOW_GIT_REMOTE: ${EMBODIFLOW_GIT_REMOTE:?the git remote of the workspace}
-  EMBODIFLOW_BRANCH: ${EMBODIFLOW_BRANCH:-main}
+  EMBODIFLOW_BRANCH: ${EMBODIFLOW_BRANCH:-}
   EMBODIFLOW_MLFLOW_PAGES: ${EMBODIFLOW_MLFLOW_PAGES:-http://127.0.0.1:5000}  # As a browser sees it.
   EMBODIFLOW_FOLDER: ${EMBODIFLOW_FOLDER:-}
   EMBODIFLOW_WEBHOOK: ${EMBODIFLOW_WEBHOOK:-}
+  GPUS: ${GPUS:-1}
   AIRFLOW__API__SECRET_KEY: ${AIRFLOW_SECRET:?a random secret}
   AIRFLOW__API_AUTH__JWT_SECRET: ${AIRFLOW_JWT_SECRET:?a random secret}
   AIRFLOW__CELERY__BROKER_URL: redis://:${REDIS_PASSWORD:?a random password}@redis:6379/0
@@ -27,13 +28,19 @@ x-environment: &environment
   AIRFLOW__CORE__HOSTNAME_CALLABLE: airflow.utils.net.get_host_ip_address
   AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: postgresql+psycopg2://postgres:${POSTGRES_PASSWORD:?a random password}@postgres/airflow
 
+# A variable with no value is passed on only if it is set.
+x-s3: &s3
+  AWS_ACCESS_KEY_ID:
+  AWS_SECRET_ACCESS_KEY:
+  AWS_DEFAULT_REGION:
+  AWS_ENDPOINT_URL:
+
 x-worker-environment: &worker-environment
-  <<: *environment
+  <<: [*environment, *s3]
+  HF_TOKEN:
   MLFLOW_TRACKING_URI: http://mlflow:5000
   MLFLOW_TRACKING_USERNAME: admin
   MLFLOW_TRACKING_PASSWORD: ${MLFLOW_PASSWORD:?a random password}
-  AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
-  AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
 
 x-health: &health
   interval: 30s
@@ -72,25 +79,26 @@ services:
     <<: *airflow
     entrypoint: [/opt/embodiflow/mlflow/serve.sh]
     environment:
+      <<: *s3
       LISTEN: 0.0.0.0
+      MLFLOW_ARTIFACTS:
       MLFLOW_AUTH_ADMIN_PASSWORD: ${MLFLOW_PASSWORD:?a random password}
       MLFLOW_DATABASE: postgresql+psycopg2://postgres:${POSTGRES_PASSWORD:?a random password}@postgres/mlflow
       MLFLOW_FLASK_SERVER_SECRET_KEY: ${MLFLOW_SECRET:?a random secret}
     ports: ["127.0.0.1:5000:5000"]
     volumes: ["mlflow:/state"]
-    depends_on:
-      postgres: {condition: service_healthy}
     healthcheck:
       <<: *health
       test: [CMD, curl, --fail, "http://127.0.0.1:5000/health"]
 
   init:
     <<: *airflow
+    build: {context: .., dockerfile: docker/Dockerfile, target: cpu}
+    pull_policy: build
     command: [init]
     restart: "no"
     environment:
       <<: *environment
-      GPUS: ${GPUS:-1}
       CPU_WORKERS: ${CPU_WORKERS:-1}
     depends_on:
       postgres: {condition: service_healthy}
@@ -127,6 +135,8 @@ services:
     command: [cpu-worker]
     environment: *worker-environment
     volumes: ["cpu-worker:/state"]
+    deploy:
+      replicas: ${CPU_WORKERS:-1}
     healthcheck:
       <<: *health
       test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --destination cpu@$$HOSTNAME"]
@@ -135,15 +145,17 @@ services:
     <<: *airflow
     image: embodiflow-cuda
     build: {context: .., dockerfile: docker/Dockerfile, target: cuda}
+    pull_policy: build
     command: [gpu-worker]
     environment: *worker-environment
-    volumes: ["gpu-worker:/state"]
+    volumes: ["gpu-worker:/state"]  # It holds the locks by which the workers divide the GPUs.
     shm_size: 2gb
     deploy:
+      replicas: ${GPUS:-1}
       resources:
         reservations:
           devices:
-            - {driver: nvidia, count: 1, capabilities: [gpu]}
+            - {driver: nvidia, count: all, capabilities: [gpu]}
     healthcheck:
       <<: *health
       test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --destination gpu@$$HOSTNAME"]

@@ -4,46 +4,34 @@ Each part has a folder of its own, and the workspace that was pushed is deleted 
 """
 
 import base64
-import getpass
 import os
 import re
-import secrets
 import shutil
 import sys
-import tempfile
-from contextlib import ExitStack
 from datetime import datetime
-from pathlib import Path
 from types import SimpleNamespace
 
-import boto3
 import pytest
 import requests
 from ruamel.yaml import YAML
 
+from backends import PROJECT, backends, push_workspace
 from embodiflow.ops.pipeline.store import files_in
-from embodiflow.ops.services import Services
 from embodiflow.ops.system.git import git
 from embodiflow.ops.system.processes import python_env
-from embodiflow.ops.workspace import init
-from embodiflow.params.editing import edit_params
 from support import (
     MODELS,
     AirflowApi,
-    add_stages,
     cli,
     cli_json,
     command,
-    commit_all,
     family,
-    free_port,
     listening,
     wait_until,
 )
 
 pytestmark = pytest.mark.cluster
 
-PROJECT = Path(__file__).parents[2]
 START = str(PROJECT / "docker/start.sh")
 QUEUE_TIMEOUT = 30
 SLOW_STAGES = f"""
@@ -57,78 +45,16 @@ SLOW_STAGES = f"""
 """
 
 
-def start_postgres(stack, services, port, password):
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    (folder / "password").write_text(password)
-    programs, as_user = max(Path("/usr/lib/postgresql").glob("*/bin")), []
-    if getpass.getuser() == "root":  # PostgreSQL refuses to run as root.
-        shutil.chown(folder, "postgres")
-        as_user = ["setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"]
-    options = [
-        "--username=postgres",
-        "--pwfile=password",
-        "--auth=scram-sha-256",
-        "--no-sync",
-        "-E",
-        "UTF8",
-    ]
-    command(folder, *as_user, programs / "initdb", *options, "data")
-    server = [
-        *as_user,
-        str(programs / "postgres"),
-        "-D",
-        "data",
-        "-h",
-        "127.0.0.1",
-        "-p",
-        str(port),
-        "-k",
-        "",
-        "-F",
-    ]
-    services.start("postgres", server, os.environ, folder)
-    url = f"postgresql://postgres:{password}@127.0.0.1:{port}"
-    wait_until(lambda: os.system(f"{programs}/pg_isready -q -h 127.0.0.1 -p {port}") == 0)
-    command(
-        folder,
-        programs / "psql",
-        url,
-        "-c",
-        "CREATE DATABASE airflow",
-        "-f",
-        PROJECT / "docker/databases.sql",
-    )
-    return url.replace("postgresql", "postgresql+psycopg2")
-
-
-def push_workspace(top, s3_url):
-    root = init(top / "workspace", "smoke").root
-    schedules = {"data": None, "goals": None, "encoder": None, "policy": "0 0 1 1 *"}
-    edit_params(root / "params.yaml", {"schedules": schedules, "workers": {"retries": 0}})
-    add_stages(root, SLOW_STAGES)
-    command(root, "dvc", "remote", "add", "--default", "storage", "s3://data/dvc")
-    command(root, "dvc", "remote", "modify", "storage", "endpointurl", s3_url)
-    commit_all(root)
-    git(top, "clone", "--bare", str(root), "origin.git")
-    shutil.rmtree(root)
-
-
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    top = tmp_path_factory.mktemp("cluster")
-    port = {name: free_port() for name in ("postgres", "redis", "s3", "mlflow", "airflow")}
-    url = {name: f"http://127.0.0.1:{number}" for name, number in port.items()}
-    secret = {name: secrets.token_hex(32) for name in (*port, "jwt", "flask")}
-    client = {
-        "AWS_ACCESS_KEY_ID": "test",
-        "AWS_SECRET_ACCESS_KEY": secret["s3"],
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "MLFLOW_TRACKING_URI": url["mlflow"],
-        "MLFLOW_TRACKING_USERNAME": "admin",
-        "MLFLOW_TRACKING_PASSWORD": secret["mlflow"],
-    }
-    with ExitStack() as stack, Services(top / "logs") as services:
+    with backends(top := tmp_path_factory.mktemp("cluster")) as back:
+        port, url, secret, database = back.port, back.url, back.secret, back.database
+        services = back.services
+        client = back.s3 | {
+            "MLFLOW_TRACKING_URI": url["mlflow"],
+            "MLFLOW_TRACKING_USERNAME": "admin",
+            "MLFLOW_TRACKING_PASSWORD": secret["mlflow"],
+        }
 
         def part(name, arguments, env):
             (folder := top / name).mkdir()
@@ -138,25 +64,6 @@ def cluster(tmp_path_factory):
             }
             services.start(name, arguments, python_env() | env | own, folder)
 
-        database = start_postgres(stack, services, port["postgres"], secret["postgres"])
-        part(
-            "redis",
-            [
-                "redis-server",
-                "--bind",
-                "127.0.0.1",
-                "--port",
-                str(port["redis"]),
-                "--requirepass",
-                secret["redis"],
-            ],
-            {},
-        )
-        part(
-            "s3",
-            [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port["s3"])],
-            {},
-        )
         tracking = {
             "MLFLOW_DATABASE": f"{database}/mlflow",
             "MLFLOW_AUTH_ADMIN_PASSWORD": secret["mlflow"],
@@ -165,13 +72,9 @@ def cluster(tmp_path_factory):
             "MLFLOW_WORKERS": "1",
         }
         part("mlflow", [str(PROJECT / "mlflow/serve.sh")], tracking)
-        push_workspace(top, url["s3"])
-        services.wait_for(url["s3"])
-        keys = {"aws_access_key_id": "test", "aws_secret_access_key": secret["s3"]}
-        boto3.client("s3", "us-east-1", endpoint_url=url["s3"], **keys).create_bucket(Bucket="data")
-
+        origin = push_workspace(top, url["s3"], {"policy": "0 0 1 1 *"}, SLOW_STAGES)
         airflow = client | {
-            "EMBODIFLOW_GIT_REMOTE": str(top / "origin.git"),
+            "EMBODIFLOW_GIT_REMOTE": str(origin),
             "AIRFLOW_PASSWORD": secret["airflow"],
             "AIRFLOW__API__PORT": str(port["airflow"]),
             "AIRFLOW__API__SECRET_KEY": secret["flask"],
@@ -185,8 +88,9 @@ def cluster(tmp_path_factory):
             "OMP_NUM_THREADS": "1",  # Everything shares this machine's cores.
         }
         command(top, START, "init", env=airflow | {"AIRFLOW_HOME": str(top / "init")})
-        for name in ("api-server", "dag-processor", "cpu-worker", "gpu-worker"):
+        for name in ("api-server", "dag-processor", "cpu-worker"):
             part(name, [START, name], airflow)
+        part("gpu-worker", [START, "gpu-worker"], airflow | {"GPUS": "0"})  # It needs no GPU then.
         services.wait_for(f"{url['mlflow']}/health")
         services.wait_for(f"{url['airflow']}/api/v2/version")
         part("scheduler", [START, "scheduler"], airflow)

@@ -26,6 +26,7 @@ from embodiflow.ops.scheduler.setup import (
     airflow,
     airflow_env,
     empty_database,
+    gpu_env,
     prune_airflow,
 )
 from embodiflow.ops.system.environment import MLFLOW_PAGES
@@ -122,7 +123,7 @@ def serving(workspace: Workspace, airflow_port: int, mlflow_port: int) -> Iterat
     with _only_one(workspace), Services(workspace.home / "logs") as services:
         listen(airflow_port, "--airflow-port").close()
         connect(workspace)
-        env = _airflow_env(workspace, airflow_port)
+        env = _airflow_env(workspace, airflow_port) | gpu_env(gpus)
         if workspace.tracking_uri.startswith("sqlite:"):
             listen(mlflow_port, "--mlflow-port").close()
             services.start("mlflow", *mlflow_server(workspace, mlflow_port))
@@ -211,7 +212,6 @@ def _airflow_env(workspace: Workspace, port: int) -> dict[str, str]:
         api__port=port,
         api__base_url=f"http://{HOST}:{port}",
         core__execution_api_server_url=f"http://{HOST}:{port}/execution/",
-        core__parallelism=4,
         core__simple_auth_manager_users="admin:admin",
         core__simple_auth_manager_passwords_file=passwords,
         **_secrets(home / "keys.json", "api__secret_key", "api_auth__jwt_secret"),

@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.system.environment import WORKSPACE, sqlite_uri
+from embodiflow.ops.system.gpus import SLOTS
 from embodiflow.ops.system.processes import python_env
 
 AIRFLOW = [sys.executable, "-m", "airflow"]
@@ -36,6 +37,11 @@ def airflow_env(home: Path, dags: Path, **settings: object) -> dict[str, str]:
     }
     named = {f"AIRFLOW__{key.upper()}": str(value) for key, value in settings.items()}
     return {**env, **named, "AIRFLOW_HOME": str(home), WORKSPACE: str(dags.parent)}
+
+
+def gpu_env(slots: int) -> dict[str, str]:
+    """Lets that many tasks train at once, on GPUs of their own, beside three light tasks."""
+    return {SLOTS: str(slots), "AIRFLOW__CORE__PARALLELISM": str(slots + 3)}
 
 
 def airflow(env: dict[str, str], *arguments: str) -> str:
