@@ -20,6 +20,7 @@ from typing import Protocol
 from embodiflow.errors import EmbodiflowError, TransientError
 from embodiflow.learning.job import stable_hash
 from embodiflow.ops.pipeline.contents import check_inputs
+from embodiflow.ops.pipeline.devices import devices_for
 from embodiflow.ops.pipeline.graph import (
     SITE_CACHE,
     Entry,
@@ -85,7 +86,8 @@ def _run(
         run = observe(workspace, stage, clone, commit, inputs)
         started = time.time()
         try:
-            _reproduce(stage, clone, checkpoints, log, run, store)
+            with devices_for(stage, workspace):
+                _reproduce(stage, clone, checkpoints, log, run, store)
             entry = read_entries(clone, {address: stage})[address]
             store.keep(stage.hashes(entry), clone)
             store.restore(stage.hashes(entry), clone)  # DVC may have reused a damaged copy.

@@ -20,6 +20,7 @@ from embodiflow.ops.pipeline.graph import Entry, dags_of, read_graph
 from embodiflow.ops.pipeline.plan import current_entries
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.system.events import deliver_pending, explain, notify, say
+from embodiflow.ops.system.gpus import claimed
 from embodiflow.ops.system.paths import Workspace
 
 if TYPE_CHECKING:
@@ -92,7 +93,8 @@ def review(root: str, name: str) -> "Request | None":
     registry = _registry(root)
     send_pending(registry.workspace)  # This task runs every hour, so nothing is kept for long.
     deliver_pending(registry.workspace)
-    waiting = moves.review(registry, name)
+    with claimed(registry.workspace):
+        waiting = moves.review(registry, name)
     return requests.request(registry, waiting) if waiting else None
 
 
