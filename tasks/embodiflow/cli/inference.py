@@ -62,6 +62,9 @@ def play(
     seeds: Annotated[str, Option(metavar="A:B", help="Reset seeds from A to B-1.")] = "0:1",
     oracle: Annotated[bool, Option("--oracle", help="Let A* play.")] = False,
     say: Annotated[str | None, Option(help="Word a BabyAI mission yourself.")] = None,
+    learned: Annotated[
+        bool, Option("--learned", help="Let the follower's learned policy move, not its planner.")
+    ] = False,
     show: Annotated[bool, Option("--show", help="Draw each step in the terminal.")] = False,
     gif: Annotated[Path | None, Option(help="Save the first episode as an animation.")] = None,
     version: Version = None,
@@ -74,12 +77,17 @@ def play(
     from embodiflow.reports import replay
 
     rows: list[dict[str, Any]] = []
-    for episode in inference.play(env_id, parse_seeds(seeds), oracle, say, version, name=model):
+    played = inference.play(
+        env_id, parse_seeds(seeds), oracle, say, version, name=model, learned=learned
+    )
+    for episode in played:
         if gif and not rows:
             gif.write_bytes(replay.as_gif(env_id, episode))
         if show:
             print(replay.as_text(env_id, episode), file=sys.stderr if as_json else sys.stdout)
         rows.append({"seed": episode.seed, "success": episode.success, "actions": episode.actions})
+        if reason := getattr(episode, "reason", ""):
+            rows[-1]["reason"] = reason
     show_result(as_json, rows, "episodes")
 
 

@@ -1,1 +1,1 @@
-"""The instruction follower: a policy that acts on the encoder's vectors."""
+"""The instruction follower: it reads a BabyAI mission, and carries it out on its own map."""

@@ -18,7 +18,13 @@ class DemonstrationsConfig(Section):
 
 
 @dataclass(frozen=True)
+class FollowerPolicyConfig(Training):
+    hidden_size: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
 class FollowerConfig(Training):
     hidden_size: int = bounded(ge=1)
     reworded: float = bounded(ge=0, le=1)
     noise: float = bounded(ge=0)
+    texts: int = bounded(ge=1)

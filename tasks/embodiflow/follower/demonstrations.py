@@ -1,100 +1,48 @@
-"""The oracle's demonstrations of BabyAI missions."""
+"""The teacher's demonstrations of BabyAI missions, played on the agent's own map."""
 
 import random
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from minigrid.core.constants import COLOR_TO_IDX
+import numpy as np
 
-from embodiflow.encoder.missions import OBJECT_TYPES
-from embodiflow.errors import EmbodiflowError
-from embodiflow.files import read_json, write_json
+from embodiflow.files import read_json
 from embodiflow.follower.config import DemonstrationsConfig
+from embodiflow.follower.episodes import Episodes
+from embodiflow.follower.progress import Progress
 from embodiflow.grid import envs
-from embodiflow.grid.rules import check_rules
-from embodiflow.grid.trajectories import trajectory
+from embodiflow.grid.agent_map import AgentMap
+from embodiflow.grid.babyai import Level
+from embodiflow.grid.tasks import Description, Mission, Task
+from embodiflow.grid.teacher import choose
+from embodiflow.grid.world import DROP, FORWARD, LEFT, PICKUP, RIGHT
 from embodiflow.learning.job import Job, stable_hash
 
-SIDE, OBJECTS = 8, 8  # The largest room, and the most objects, that the follower can see.
 FIRST_SEEDS = {"test": 0, "validation": 10**6, "train": 2 * 10**6}
+DETOURS = (LEFT, RIGHT, FORWARD, PICKUP, DROP)  # Toggling can destroy a box.
+MAX_STEPS = 400
 
-Pose = tuple[int, int, int]  # x, y and heading.
 
-
-class Room(NamedTuple):
-    """What the follower sees, besides where it stands. Nothing in it depends on the mission."""
-
-    objects: list[tuple[int, int, int, int]]  # x, y, kind and colour.
-    start: Pose  # "On your left" means at the start, so the follower remembers it.
+class Step(NamedTuple):
+    view: str  # The observation's image, a digit for each number.
+    direction: int
+    best: list[int]  # The teacher's equally good actions.
+    taken: int
 
 
 class Demonstration(NamedTuple):
-    room: Room
-    mission: str
-    targets: list[bool]  # For each object.
-    steps: list[tuple[Pose, list[int]]]  # With every optimal action.
+    mission: Mission
+    steps: list[Step]
 
-
-@dataclass
-class Episodes:
-    """Held-out episodes: the same reset seeds in each environment."""
-
-    envs: list[str]
-    seeds: list[int]
-
-    def save(self, path: Path) -> None:
-        write_json(path, vars(self), indent=None)
-
-    @classmethod
-    def load(cls, path: Path) -> "Episodes":
-        return cls(**read_json(path))
-
-
-def pose(cell: int, heading: int) -> Pose:
-    return cell % SIDE, cell // SIDE, heading
-
-
-def look(env: Any, start: Pose) -> Room:
-    env = env.unwrapped
-    things = [
-        (cell, thing)
-        for cell, thing in enumerate(env.grid.grid)
-        if thing and thing.type in OBJECT_TYPES
-    ]
-    if (env.width, env.height) != (SIDE, SIDE) or len(things) > OBJECTS:
-        reason = f"the follower knows {SIDE}x{SIDE} rooms with up to {OBJECTS} objects"
-        raise envs.unsupported(env, reason)
-    objects = [
-        (c % SIDE, c // SIDE, OBJECT_TYPES.index(t.type), COLOR_TO_IDX[t.color]) for c, t in things
-    ]
-    return Room(objects, start)
-
-
-def read_view(row: Mapping[str, Any]) -> tuple[Room, Pose]:
-    """A request's `objects`, `start` and `pose`."""
-
-    def numbers(values: Any, *limits: range) -> Any:
-        if not all(v in limit for v, limit in zip(values, limits, strict=True)):
-            raise ValueError
-        return tuple(map(int, values))
-
-    inside = range(1, SIDE - 1)
-    try:
-        start, now = (numbers(row[key], inside, inside, range(4)) for key in ("start", "pose"))
-        objects = [
-            numbers(o, inside, inside, range(len(OBJECT_TYPES)), range(len(COLOR_TO_IDX)))
-            for o in row["objects"]
-        ]
-        if len(objects) <= OBJECTS:
-            return Room(objects, start), now
-    except (KeyError, TypeError, ValueError):
-        pass
-    raise EmbodiflowError(
-        f"give `start` and `pose` as [x, y, heading], and up to {OBJECTS} `objects` as "
-        f"[x, y, kind, colour], with x and y from 1 to {SIDE - 2}"
-    )
+    def replay(self) -> Iterator[tuple[Progress, list[int]]]:
+        """The agent's state before each step, with the teacher's actions."""
+        progress = Progress(AgentMap(_observation(self.steps[0])), self.mission)
+        yield progress, self.steps[0].best
+        for before, step in zip(self.steps, self.steps[1:], strict=False):
+            progress.update(before.taken, _observation(step))
+            yield progress, step.best
 
 
 def held_out(config: DemonstrationsConfig, split: str) -> Episodes:
@@ -103,19 +51,42 @@ def held_out(config: DemonstrationsConfig, split: str) -> Episodes:
 
 
 def demonstrate(config: DemonstrationsConfig, job: Job) -> list[Demonstration]:
-    for env_id in config.envs:
-        check_rules(env_id, FIRST_SEEDS["train"], early_wins=True)
-    pool, found = [envs.make(env_id) for env_id in config.envs], []
+    levels, found, lead = list(map(Level, config.envs)), [], Counter[Level]()
     for number in job.each("episode", range(config.episodes), config.episodes):
-        env, seed = pool[number % len(pool)], FIRST_SEEDS["train"] + number
-        scene = envs.reset(env, seed)
-        room = look(env, pose(*scene.state[:2]))
-        targets = [y * SIDE + x in scene.world.targets for x, y, _, _ in room.objects]
-        played = trajectory(scene, config.detours, random.Random(stable_hash(job.seed, seed)))
-        steps = [(pose(*step.state[:2]), actions) for step, actions in played]
-        found.append(Demonstration(room, env.unwrapped.mission, targets, steps))
-    return found
+        level, seed = levels[number % len(levels)], FIRST_SEEDS["train"] + number
+        found.append(_play(level, seed, config.detours, random.Random(stable_hash(job.seed, seed))))
+        lead[level] += 1 if level.won else -1
+    for level in levels:
+        if lead[level] < 0:
+            raise envs.unsupported(level.env, "the teacher loses most of its episodes")
+    return [each for each in found if each.steps]
+
+
+def _play(level: Level, seed: int, detours: float, rng: random.Random) -> Demonstration:
+    """Random detours lead to states that a learner's mistakes would."""
+    observation = level.reset(seed)
+    progress, steps = Progress(AgentMap(observation), mission := level.true_mission()), list[Step]()
+    while progress.left and not level.over and len(steps) < MAX_STEPS:
+        if not (chosen := choose(progress.board, progress.left[0][:1])):
+            break
+        action = rng.choice(DETOURS if rng.random() < detours else chosen[1].actions)
+        view = (observation["image"] + ord("0")).tobytes().decode()
+        steps.append(Step(view, int(observation["direction"]), chosen[1].actions, action))
+        progress.update(action, observation := level.step(action)[0])
+    return Demonstration(mission, steps)
 
 
 def load_demonstrations(path: Path) -> list[Demonstration]:
-    return [Demonstration(Room(*room), *rest) for room, *rest in read_json(path)]
+    def task(verb: str, thing: list[Any], beside: list[Any] | None) -> Task:
+        return Task(verb, Description(*thing), Description(*beside) if beside else None)
+
+    return [
+        Demonstration([[task(*t) for t in stage] for stage in mission], [Step(*s) for s in steps])
+        for mission, steps in read_json(path)
+    ]
+
+
+def _observation(step: Step) -> dict[str, Any]:
+    numbers = np.frombuffer(step.view.encode(), np.uint8) - ord("0")
+    side = round((len(numbers) / 3) ** 0.5)
+    return {"image": numbers.reshape(side, side, 3), "direction": step.direction}

@@ -4,40 +4,37 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from embodiflow.follower.demonstrations import Episodes, read_view
+from embodiflow.follower.episodes import Episodes, Played, play
+from embodiflow.follower.rows import SIGNATURE, answer
 from embodiflow.grid.conditions import conditions
-from embodiflow.grid.episodes import Episode
-from embodiflow.grid.results import ACTION, actions, successes
-from embodiflow.kind import Card, Kind, Result, Row, Signature
+from embodiflow.grid.results import successes
+from embodiflow.kind import Card, Kind, Result, Row
 
 NAME = "instruction-follower"
 
 
 class FollowerKind(Kind):
-    signature = Signature(
-        {"mission": str, "objects": list[list[int]], "start": list[int], "pose": list[int]}, ACTION
-    )
+    signature = SIGNATURE
     card = Card(
-        "Follows a BabyAI mission from the instruction encoder's vector alone.",
-        "It goes to or picks up one object in an 8x8 room that it sees whole, and moves nothing "
-        "out of its way.",
+        "Reads a BabyAI mission through the instruction encoder, and carries it out from "
+        "MiniGrid's 7x7 view.",
+        "Its understanding is learned, from model-written wordings in English. A scripted planner "
+        "makes the moves, unless a request asks for the learned policy.",
         "success",
         "play BabyAI-GoToLocal-v0 --seeds 0:5",
     )
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        from embodiflow.follower.model import Follower
+        from embodiflow.follower.model import FollowerModel
 
-        return cls(Follower.load(path))
+        return cls(FollowerModel.load(path).follower())
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
-        rooms, poses = zip(*map(read_view, rows), strict=True)
-        vectors = self.model.vectors([row["mission"] for row in rows])
-        return actions(self.model.probabilities(rooms, poses, vectors))
+        return [answer(self.model, row) for row in rows]
 
-    def play(self, env: str, seeds: Sequence[int], say: str | None = None) -> Iterator[Episode]:
-        return self.model.play(env, seeds, None if say is None else lambda episode: say)
+    def play(self, env: str, seeds: Sequence[int], say: str | None = None) -> Iterator[Played]:
+        return play(env, seeds, self.model.player, say)
 
     @staticmethod
     def measure(model: Any, data: Path) -> Iterator[Result]:

@@ -7,16 +7,22 @@ A set of poses is four sets of cells side by side, one for each heading.
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from embodiflow.grid import agent_map as codes
 from embodiflow.grid.agent_map import AgentMap, Place
+from embodiflow.grid.world import FORWARD, LEFT, RIGHT, TOGGLE
 
 Cells = int
 Poses = int
+
+
+class Route(NamedTuple):
+    actions: list[int]  # Each starts a shortest route. There are none at the route's end.
+    steps: int
 
 
 class Board:
@@ -63,6 +69,13 @@ class Board:
             twice |= once & before & ~after
             once |= before & ~after
         return self.empty & ~twice & ~self.beside(self.doors)
+
+    def keys_to(self, doors: Cells) -> Cells:
+        return doors and self.kinds[codes.KEY] & sum(each for each in self.colors if each & doors)
+
+    def fitting_held_key(self, doors: Cells) -> Cells:
+        held = self.known.holding
+        return doors & self.colors[held.color] if held and held.kind == codes.KEY else 0
 
     def cell(self, place: Place) -> Cells:
         return 1 << self.known.index(place)
@@ -130,6 +143,22 @@ class Board:
             yield wave
             due[0] |= self.turned(wave) | self.step_back(wave & ~closed)
             due.append(self.step_back(wave & closed) if closed else 0)  # It has to be opened.
+
+    def route(self, waves: Iterable[Poses]) -> Route | None:
+        """The way from the agent's pose down the waves, if they reach it."""
+        pose, one_less, two_less = self.pose(), 0, 0
+        for steps, wave in enumerate(waves):
+            if wave & pose:
+                ahead = self.front << self.known.heading * self.size
+                leads_on = {
+                    LEFT: one_less & self.pose(-1),
+                    RIGHT: one_less & self.pose(1),
+                    FORWARD: not self.front & self.closed and one_less & ahead,
+                    TOGGLE: self.front & self.closed and two_less & ahead,
+                }
+                return Route([action for action, good in leads_on.items() if good], steps)
+            one_less, two_less = wave, one_less
+        return None
 
     @cached_property
     def _all(self) -> Poses:

@@ -9,6 +9,9 @@ from embodiflow.grid.board import Board, Cells
 
 GO, PICK_UP, OPEN_DOOR, PUT, ENTER = "go to", "pick up", "open", "put", "enter"
 LOCATIONS = ("front", "right", "behind", "left")  # In quarter turns to the right.
+_PLACES = dict(
+    zip(LOCATIONS, ("in front of you", "on your right", "behind you", "on your left"), strict=True)
+)
 
 
 class Description(NamedTuple):
@@ -17,6 +20,10 @@ class Description(NamedTuple):
     kind: str | None = None  # One of `KINDS`, or None for anything that can be carried.
     color: str | None = None
     location: str | None = None
+
+    def __str__(self) -> str:
+        place = self.location and _PLACES[self.location]
+        return " ".join(filter(None, ("the", self.color, self.kind or "object", place)))
 
     def cells(self, board: Board) -> Cells:
         """Where the map has such a thing."""
@@ -53,6 +60,12 @@ class Task(NamedTuple):
     verb: str
     thing: Description
     beside: Description | None = None  # What to put the thing next to.
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.thing}" + (f" next to {self.beside}" if self.beside else "")
+
+
+Mission = list[list[Task]]  # Stages in order. The tasks of one stage may be done in any order.
 
 
 def _side(board: Board, direction: Place) -> Cells:

@@ -10,10 +10,10 @@ place to free its hands, or else the nearest view of something unseen.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from embodiflow.grid.agent_map import BOX, KEY, AgentMap
+from embodiflow.grid.agent_map import BOX, AgentMap
 from embodiflow.grid.board import Board, Cells, Poses
 from embodiflow.grid.tasks import ENTER, GO, OPEN_DOOR, PICK_UP, Description, Task
-from embodiflow.grid.world import DROP, FORWARD, LEFT, PICKUP, RIGHT, TOGGLE
+from embodiflow.grid.world import DROP, FORWARD, PICKUP, TOGGLE
 
 DELIVERING, DIRECT, CLEARING, EXPLORING = range(4)  # The kinds of plan, most urgent first.
 
@@ -93,10 +93,10 @@ class _Planner:
         for unseen in dict.fromkeys([board.unseen & wanted.region(board), board.unseen]):
             views, last, ends = self._views(unseen), TOGGLE, 0
             if unseen == board.unseen and self.holding:
-                ends = board.facing(self._locks(board.locked))
+                ends = board.facing(board.fitting_held_key(board.locked))
             elif unseen == board.unseen:
                 locks = board.locked & board.beside(board.reach)
-                ends, last = board.facing(self._keys(locks)), PICKUP
+                ends, last = board.facing(board.keys_to(locks)), PICKUP
             plan = self._route(board.waves([views | ends]), last)
             if plan := plan or self._clear(board.under(views)):
                 return plan._replace(urgency=EXPLORING)
@@ -130,7 +130,7 @@ class _Planner:
         usable = sum(
             doors
             for color in board.colors
-            if (doors := locks & color) and (self._keys(doors) or self._locks(doors))
+            if (doors := locks & color) and (board.keys_to(doors) or board.fitting_held_key(doors))
         )
         for obstacles in dict.fromkeys([board.items, board.items | usable]):
             beyond = board.flood(goals & board.passable, board.passable)
@@ -151,17 +151,10 @@ class _Planner:
         if not doors & board.beside(board.reach):
             return self._clear(board.beside(doors), others)
         doors &= board.beside(board.reach)
-        plan = self._face(self._locks(doors), TOGGLE) or self._fetch(self._keys(doors), others)
+        plan = self._face(board.fitting_held_key(doors), TOGGLE) or self._fetch(
+            board.keys_to(doors), others
+        )
         return plan and plan._replace(urgency=CLEARING)
-
-    def _locks(self, doors: Cells) -> Cells:
-        """The doors that the key in its hands fits."""
-        held = self.holding
-        return doors & self.board.colors[held.color] if held and held.kind == KEY else 0
-
-    def _keys(self, doors: Cells) -> Cells:
-        board = self.board
-        return doors and board.kinds[KEY] & sum(color for color in board.colors if color & doors)
 
     def _drop(self, then: list[Poses]) -> Plan | None:
         """Free its hands at the least cost to the route on to `then`."""
@@ -184,18 +177,6 @@ class _Planner:
         return plan and plan._replace(urgency=urgency)
 
     def _route(self, waves: Iterable[Poses], last: int) -> Plan | None:
-        """The first actions of the shortest routes, or `last` if the agent is at their end."""
-        board = self.board
-        pose, one_less, two_less = board.pose(), 0, 0
-        for steps, wave in enumerate(waves):
-            if wave & pose:
-                ahead = board.front << board.known.heading * board.size
-                leads_on = {
-                    LEFT: one_less & board.pose(-1),
-                    RIGHT: one_less & board.pose(1),
-                    FORWARD: not board.front & board.closed and one_less & ahead,
-                    TOGGLE: board.front & board.closed and two_less & ahead,
-                }
-                return Plan([action for action, good in leads_on.items() if good] or [last], steps)
-            one_less, two_less = wave, one_less
-        return None
+        """`last` is the action at the route's end."""
+        route = self.board.route(waves)
+        return route and Plan(route.actions or [last], route.steps)

@@ -5,7 +5,7 @@ A loaded version is kept, so only the first call is slow.
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -106,13 +106,17 @@ def play(
     version: Version = None,
     workspace: Workspace | None = None,
     name: str | None = None,
+    learned: bool = False,
 ) -> Iterator[Any]:
     """For each reset seed, an episode's `seed`, `success`, `actions` and `rewards`.
 
-    The follower plays BabyAI, and is told `say`, if given, in place of each mission. Elsewhere
-    the policy that learned the environment plays, or with `oracle` A* does.
+    The follower plays BabyAI, and is told `say`, if given, in place of each mission. Its
+    planner makes the moves, or with `learned` its learned policy does. Elsewhere the policy that
+    learned the environment plays, or with `oracle` A* does.
     """
+    from embodiflow.follower import episodes as missions
     from embodiflow.follower import kind as follower
+    from embodiflow.follower import rows
     from embodiflow.grid import envs, episodes
     from embodiflow.policy import kind as policy
 
@@ -123,15 +127,21 @@ def play(
         _make_importable((workspace := workspace or Workspace.find()).root)
         if not oracle and (name := name or _player(env_id, kinds, workspace)):
             _make_importable(load(name, version, workspace, _NETWORK).folder / "code")
-    envs.reset(env := envs.make(env_id), seeds[0])  # Refuse it before loading a model for it.
-    if say is not None and (oracle or not envs.has_missions(env)):
-        raise EmbodiflowError("only the follower, in a BabyAI environment, can be told what to do")
+    if not envs.has_missions(env := envs.make(env_id)) or oracle:
+        envs.reset(env, seeds[0])  # Refuse it before loading a model for it.
+        if say is not None or learned:
+            what = "can be told what to do" if say is not None else "takes --learned"
+            raise EmbodiflowError(f"only the follower, in a BabyAI environment, {what}")
     if oracle:
         return episodes.play(env_id, seeds, episodes.oracle_actor)
     workspace = workspace or Workspace.find()
     kind = follower.FollowerKind if envs.has_missions(env) else policy.PolicyKind
     name = name or _player(env_id, {kind: kinds[kind]}, workspace) or kinds[kind]
     model = _load(name, version, workspace, next(iter(kind.signature.inputs)))
+    if kind is follower.FollowerKind and "session" in model.inputs:
+        return missions.play(env_id, seeds, partial(rows.client, model, learned=learned), say)
+    if learned:
+        raise EmbodiflowError(f"this version of {name} has one way to move: leave out --learned")
     return model.play(env_id, seeds, say, workspace.root)
 
 

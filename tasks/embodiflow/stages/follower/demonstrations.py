@@ -7,7 +7,7 @@ from embodiflow.learning.job import Job
 
 
 def run(job: Job, demonstrations: DemonstrationsConfig, out: Path) -> None:
-    """Let the oracle play BabyAI missions, and set other episodes aside."""
+    """Let the teacher play BabyAI missions, and set other episodes aside."""
     played = demonstrate(demonstrations, job)
     write_json(out / "train.json", played, indent=None)
     for split in ("validation", "test"):

@@ -1,0 +1,1 @@
+"""The follower in BabyAI's levels, beside BabyAI's own bot."""
