@@ -21,6 +21,14 @@
     I (need|want|forgot|left) {x}(,|.|) (can you|please|go|) (get|bring|fetch) {x.it} (for me|here|)
     {x} (needs picking up|<must> picked up|fell, pick {x.it} up)|I'd like (to have|you to hold) {x}
     <dont> (leave {x} behind|forget {x}|go without {x})
+    (I|we|<person>|) (can't|won't|won't be able to) <activity> without {x}
+    I (can't|won't|'m not supposed to) <activity> (until|unless) I (have|get) {x}
+    (if only|I wish) I had {x} (here|with me|right now||)|(it would|it'd) help to have {x}
+    (I|we) (need|could use|will want|'ll need|require) {x} (to|so I can|if I am to) <activity>
+    (might|may|can|could) I (trouble you for|ask you for|borrow|see|get) {x}|I'm (dying|longing) for {x}
+    {x} would (really|) (help|be (handy|lovely|just the thing|nice)) (right now|about now|here||)
+    (all|what) I (need|want) (now|) is {x}|(I|this job) (fancy|feel like|calls for) {x}
+    (I'm|I am) (lost|stuck|useless) without {x}|{x} is (out of (my|) reach|too (high|far) for me)
 
 - goal: "HOLDS_RH(character, {x})"
   share: 5
@@ -33,6 +41,7 @@
     (there is|there's|you'll find|I left|I can see) {x} (on|in|by) {y}(,|.) (<take> {x.it}
     (can you|please|) (bring|get|fetch) {x.it} (here|to me|for me))
     I need {x}(,|.|) (get|take|fetch) {x.it} from {y}|{x} is (on|in) {y}(,|.) <take> {x.it}
+    {x} (should be|must be|is probably|might be) (somewhere|) (on|in|<near>) {y}(,|.) (go (and|)|) <take> {x.it}
 
 - goal: "HOLDS_RH(character, {x})"
   share: 1
@@ -129,6 +138,23 @@
   kinds: item surface item container
   orders: "<put> {x} <on> {y}(,||) and {z} <in> {w}|<put> {z} <in> {w}(,||) and {x} <on> {y}"
 
+- goal: "ON({x}, {y}); HOLDS_RH(character, {z})"
+  share: 0.6
+  kinds: item surface item
+  orders: "<put> {x} <on> {y}<then>(bring (back|me|over)|<take>|come back with) {z}"
+
+- goal: "ON({x}, {y}); OFF({z})"
+  share: 0.3
+  kinds: item surface device
+  orders: "(get|have) {x} on {y} and {z} (switched|turned|) off"
+  hints: "<want> ({x} on {y} and {z} (switched|turned|) off|{z} (switched|turned|) off and {x} on {y})"
+
+- goal: "CLOSED({x}); ON({y})"
+  share: 0.3
+  kinds: openable device
+  orders: "(get|have) {x} (closed|shut) and {y} (on|running)"
+  hints: "<want> ({x} (closed|shut) and {y} (on|running)|{y} (switched|) on and {x} (closed|shut))"
+
 - goal: "ON({x}, {y})"
   share: 0.4
   kinds: item seat
@@ -192,6 +218,10 @@
     (it would be|it'd be) (nice|better|good) (if {x} was|to have {x}|with {x}) open
     (why not|best to|you'd better) have {x} open|{x} could (use|do with) opening
     I (can't|need to) get (into|in) {x}(,|.) open {x.it}|I wish {x} (was|were) open
+    <noticed> {x} is still (closed|shut) (and|, and|, so) I (can't|need to) (get in|get out|see|breathe)
+    I('d love| want| would like) to (see (out|outside|the view|inside)|get (in|out|through)) but {x} is (shut
+    closed|in the way)|I can't (get (in|out|past|at anything)|see (out|in)) (with|while) {x} (closed|shut)
+    (if only|it would help if) {x} (was|were) open|my hands are full and {x} is (closed|shut)
     I (need|want) to (see|look) inside {x}|{x} has been (shut|closed) (too long|all day)
 
 - goal: "CLOSED({x})"
@@ -212,7 +242,11 @@
     (why not|best to|you'd better) have {x} (closed|shut)|I wish {x} (was|were) (closed|shut)
     ((I|you|someone) left {x} open|(I|you) forgot to close {x}) (again||)
     {x} (has been open (too long|all day)|is hanging open|could (use|do with) closing)
-    I'm (done|finished) with {x}(,|.) (you can|) <close> {x.it}
+    I'm (done|finished) with {x}(,|.) (you can|) <close> {x.it}|(pull|push) {x} to
+    <noticed> {x} is (still|still||) <ajar> <bother>|<noticed> {x} is still <ajar> <bother>
+    <noticed> (someone|somebody|<person>|I|you) (has left|left|keeps leaving) {x} <ajar> <bother>
+    I can't <activity> with {x} <ajar>|(if only|I'd feel (better|safer) if) {x} (was|were) (closed|shut)
+    (the (cat|dog|cold|heat|flies|baby|smell)) (will|could|might) get (in|out) with {x} <ajar>
 
 - goal: "ON({x})"
   share: 8
@@ -229,6 +263,10 @@
     (it would be|it'd be) (nice|better|good) (if {x} was|to have {x}|with {x}) on
     (why not|best to|you'd better) have {x} on|I wish {x} (was|were) on
     (I|we) could (do with|use) {x} on|(I|you) forgot to <start> {x}|I'm about to use {x}, start {x.it}
+    <noticed> {x} (is still off|isn't on yet|is just sitting there|hasn't been started) (and <reason>|)
+    <reason> (and|but) {x} (is (still|) off|isn't (on|running)|is (doing nothing|idle|sitting idle))
+    I can't <activity> (with {x} off|without {x} on|until {x} is on)|(if only) {x} (was|were) <going>
+    (it's|it is) (about|high|) time {x} (was|went) on|(having|) {x} on would (help|be (nice|lovely))
 
 - goal: "OFF({x})"
   share: 9
@@ -252,6 +290,10 @@
     {x} (has been (on|running) (too long|all day|long enough)|is wasting (power|electricity))
     (there's no need for {x} to be|nobody needs {x}|we don't need {x}|no point having {x}) on
     I wish {x} (was|were) off|(nobody is|I'm not|we're not) (using|watching) {x} (anymore|any more)
+    <noticed> {x} is still <going> <bother>|<noticed> {x} is still <going> <bother>
+    <noticed> (someone|somebody|<person>|I|you) (has left|left|keeps leaving) {x} <going> <bother>
+    I can't <activity> (with {x}|while {x} is) <going>|{x} has been <going> (for hours|since noon|all night)
+    (if only|I'd (feel better|be happier) if) {x} (was|were) off|I'm (sick|tired) of {x} <going>
 
 - goal: "ON({x}); ON({y})"
   share: 0.7
@@ -317,7 +359,7 @@
     (it's|it is) <very> (dark|dim) <here>, (<fix>|I can't (see|read))
     (<want>|give me|we could (use|do with)|how about) (some|more|a bit of|a little) light <here>
     I (can't|can hardly|can barely) see (a thing|anything|my book|what I'm doing) <here>
-    (light up|brighten) the room|(it is|it's) too dark to (read|see|work)|make it brighter <here>
+    (light up|brighten) the room|(it is|it's) too dark <here> to <activity>|make it brighter <here>
 
 - goal: "OFF({x})"
   share: 1
@@ -341,6 +383,12 @@
   kinds: screen
   orders: "<start> {x}"
   hints: "(I (want|would like) to|let's) (watch|see) (the news|a movie|my show|the game|some {x.bare})"
+
+- goal: "ON({x})"
+  share: 0.2
+  kinds: player
+  orders: "<start> {x}"
+  hints: "(some|a bit of|a little) {x.bare} would be (nice|lovely|good)|I feel like (some|a bit of) {x.bare}"
 
 - goal: "ON({x})"
   share: 0.2

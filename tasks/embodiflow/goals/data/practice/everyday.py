@@ -93,7 +93,8 @@ class Speaker:
                 objects[slot] = self.scene.mention(kind)
             elif slot in _slots(action.goal):
                 objects[slot] = self.scene.implied(kind)
-        return Step(wording.format_map(objects), action.goal, objects)
+        others = {kind: self.scene.mention(kind) for kind in slots if kind not in objects}
+        return Step(wording.format_map(objects | others), action.goal, objects)
 
     def _say(self, frames: str, order: str = "", other: str = "") -> str:
         frame = expand(frames, PHRASES, self.rng)
@@ -109,13 +110,13 @@ class Speaker:
 
 
 SHARES = {
-    Speaker.order: 43,
-    Speaker.hint: 17,
-    Speaker.steps: 15,
+    Speaker.order: 39,
+    Speaker.hint: 22,
+    Speaker.steps: 14,
     Speaker.order_with_prohibition: 3,
-    Speaker.prohibition: 6,
+    Speaker.prohibition: 7,
     Speaker.remark: 4,
-    Speaker.question: 6,
+    Speaker.question: 5,
     Speaker.chatter: 6,
 }
 ABSENT = 0.1  # The share of commands about something that is not there.

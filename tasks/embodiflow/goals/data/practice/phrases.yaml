@@ -52,12 +52,32 @@ when: |
   when you (can|get a chance|have a moment|are done|get there)|if you (can|don't mind)
   before (you go|we leave|bed|dinner|you forget)|while you're (up|at it|there)|on your way
 why: |
-  I'm (cold|hot|tired|busy|leaving|going to bed|late|hungry|trying to sleep|done here)
-  it's (late|noisy|freezing|stuffy|raining|a mess|too bright|dark|getting chilly|time)
-  (the guests|my parents|the kids) are (coming|here|asleep)
+  I'm (cold|hot|tired|busy|leaving|going to bed|late|hungry|trying to sleep|done here|thirsty)
+  it's (late|noisy|freezing|stuffy|raining|a mess|too bright|dark|getting chilly|time|bedtime)
+  (the guests|my parents|the kids|the movers|our friends) (are|will be) (coming|here|asleep|back)
   I (can't reach|hurt my back|have my hands full|need it|have to work|want to relax|can't get up)
-  we are (going out|done)|it's (nearly|almost) (time to go|midnight)
-  (this|that) is (urgent|important)|I'm (not|) sure
+  we are (going out|done|about to eat|off in a minute)|it's (nearly|almost) (time to go|midnight)
+  (this|that) is (urgent|important|my last try|dangerous)|I'm (not|) sure|<reason>|<reason>|<reason>
+reason: |
+  I (need|want|have|am about|am trying|would like) to <activity>|it's time to <activity>
+  <person> (wants|needs|is about|is trying|has) to <activity>|<person> is (asleep|waiting|on the way)
+  you'll (wake|scare|upset|disturb) <person>|(it|that) (will|might|could) (break|spill|spoil|burn|fall)
+  (my|his|her) (hands|eyes|feet|knees|ears|hay fever|head) (are|is) (wet|sore|awful|killing me|full)
+  I'm (using|watching|reading|fixing|still using|listening to|saving|cleaning) (it|that|this)
+  (it|that)('s| is) (in the way|broken|mine|wet|hot|not safe|done|ready|fragile|enough|filthy|heavy)
+  the (smoke|smell|steam|cat|dog|heat|wind|noise|dust|paint|bill) (<does>)|it (makes a racket|stinks)
+  {thing} (has had enough|is (wet|full|ready|dry|done|in the way|too far away)|can wait|isn't working)
+  I (just|already) (cleaned|painted|fixed|bought|washed) {thing}|there's no room on {surface}
+  (nobody|no one) (is home|needs it|minds)|we (have company|are late|need the space|can't afford it)
+does: "(needs to|will|might|can't) (get out|get in|go|dry|settle)|is (awful|too much|getting worse|back)"
+person: "he|she|the baby|grandma|my (son|daughter|wife|husband|boss|dad)|the (plumber|nurse|dog)|Anna"
+activity: |
+  (sleep|read|work|relax|cook|see|leave|eat|think|start|finish|concentrate|rest|study|go out|paint)
+  (make|cook|serve|start|finish) (dinner|lunch|breakfast|the tea|a cake|the soup|the job|the test)
+  (fix|sign|measure|cut|mend|wrap|check|weigh|label|mix|mark|tighten) (this|that|it|these|the form)
+  (do|finish|check) (my homework|the dishes|the sums|the crossword|my hair|the ironing|the garden)
+  (take a (bath|shower|nap|call|photo)|get (dressed|ready|started|any work done|comfortable|to sleep))
+  (go (to bed|outside|shopping|anywhere)|hear (you|myself think|the phone)|make out (the label|a word))
 ask: |
   please|please|please|(can|could|would|will) you (please|just|kindly|||)|kindly|just
   (can|could) you (please||)|I (want|need|would like) you to|I'd like you to|go|go and
@@ -73,11 +93,22 @@ ask: |
   (shall|can|could) we|is there any way you (can|could)|are you able to|be so good as to|you'd better
   it would help if you would|I was hoping you (could|would)|I think you should|it's time to|why not
   would it be (possible|too much trouble) to|please (can|could) you|I'd love you to|come and
-  hurry up and|I asked you to|your (job|task) is to|won't you|never forget to|I|I will|to|to
+  hurry up and|why don't you|I asked you to|your (job|task) is to|won't you|never forget to|I|I will|to|to
 thanks: |
   please|please|please|for me|for me please|now|right now|thanks|thank you|will you|would you
   again|quickly|carefully|slowly|right away|asap|a bit|<when>|if possible|too
-leisure: "sleep|read|work|relax|cook|see|find it|use it|get in|hear|leave|watch the news|eat"
+noticed: |
+  |||||||(it looks like|looks like|I think|I noticed|I see|I'm afraid|I just realised|seems like|I can tell)
+  (oh no|oops|uh oh|ugh|hey|damn|oh dear|hmm|great|not again|honestly),
+  (it (bothers|worries|annoys) me|I (hate|don't like) it|it's (a waste|not safe|a problem|annoying)) that
+  I (can't (relax|rest|leave) knowing|keep worrying because|'m not happy that)
+bother: |
+  ||||again|again|for no reason|(and|but|, and) (nobody|no one) is (using it|there|home|in there|around)
+  (and|, and|,) (I can't <activity>|it's (driving me mad|a waste|bothering me|not safe|so annoying))
+  (and|, and|,) (we're (leaving|going to bed)|I'm (worried|nervous|sick of it)|it shouldn't be)
+  (with nobody around|since this morning|even though we're done|all this time|, which is bad)
+going: "on|on|on|running|running|going|switched on|(humming|buzzing|whirring|rattling) away|blaring|lit"
+ajar: "open|open|open|wide open|ajar|half open|(standing|hanging|sitting|swinging|gaping) (wide|) open"
 very: "too|so|really|very|a bit|a little|awfully|terribly|rather|kind of|way too|getting|pretty|||"
 here: "in here|in here|here|in (this|the) room|inside|now|today|||"
 mustnot: "must not|must never|should never|is not to|may not"
@@ -135,9 +166,9 @@ request: |
   {order}|{order}|{order}|{order}|{order}|{order}|{order}|{order}|<ask> {order}|<ask> {order}
   <ask> {order}|<ask> {order}(,|) <thanks>|{order}(,|) <thanks>|{order} <thanks>
   <well>(,|) (<ask>|) {order}|(<why>|<when>)(,|,|.|, so) (<ask>|) {order}
-  (<ask>|) {order}(,| because| since|.) <why>
+  (<ask>|) {order}(,|,| because| since|.| -) <why>|(<ask>|) {order}(,|.) <reason>
   ((would you|do you|) mind|how about|would you mind) {ing} (<thanks>||)
-  (<aside>|<why>)(,|.) <ask> {order}|<ask> {order} so (that|) (I can <leisure>|nobody trips)
+  (<aside>|<why>)(,|.) <ask> {order}|<ask> {order} so (that|) (I can <activity>|nobody trips)
   ((it would be|it'd be) (great|nice|a help)|I'd (appreciate it|be grateful)) if you {did}
 
 on_the_way: |
@@ -167,6 +198,7 @@ prohibition: |
   (try|remember|be careful|be sure|I told you|I'd ask you) not to|whatever you do, don't
   under no circumstances (should you|)|(make sure|I'd rather) you (don't|never)|let's not|(can
   could|would) you (please|) not|don't you dare|it's not (safe|ok) to|on no account) {order}
+  <dont> {order}(,|,|.| or| because) <reason>|<dont> {order}(,|.) <why>
   (avoid|refrain from|no|no more|don't bother|quit|stop|forget about) {ing}
   <dont> {order} (yet|today|under any circumstances|<thanks>)
   {order}(?|,|...) (no, don't|never mind)
@@ -229,7 +261,9 @@ chatter: |
   heavy|great|a gift|beautiful|useful|from <city>)
   (what a (nice|lovely|strange)|nice) {thing.bare}
   {item} (is|was|is usually|has been) (on|in|next to) {place}|there is {item} (on|in) {place}
-  {place} (was|is already|is usually|has been|is now) <state> (yesterday|all day|||)
+  {place} (was|is already|is usually|is finally|is now) <state> (yesterday|as it should be|, good|||)
+  I'm (off|going|heading|on my way) (to (work|school|bed|the gym|the shops|<city>)|out|home) (now|<day>)
+  (I'll be|we'll be|she is) (back|home|late|away) <day>|<person> (likes|loves|hates) {thing}
   leave {thing} (alone|as it is|where it is|be)
   (<dont> (touch|move|use|go near)|stay away from|keep your hands off|hands off|ignore|never mind
   forget about|<dont> worry about) {thing}

@@ -62,12 +62,17 @@ def inflected(order: str, ending: str) -> str:
 
 def typed(text: str, rng: random.Random, typos: bool) -> str:
     """As someone might type or dictate it: any capitals and punctuation, and at times a typo."""
-    words = re.sub(r" +([,.?;])", r"\1", text).split()
+    text = re.sub(r" +([,.?;'])", r"\1", text)
+    if rng.random() < 0.25:
+        text = re.sub(r"(?<=[^s\W]) is (?=\w)", "'s ", text, count=1)
+    words = text.split()
     long = [index for index, word in enumerate(words) if len(word) > 2 and word.isalpha()]
     if typos and long and rng.random() < 0.15:
         for index in set(rng.choices(long, [len(words[i]) for i in long], k=rng.randint(1, 2))):
             words[index] = _mistyped(words[index], rng)
-    if typos and rng.random() < 0.12:
+    if typos and len(words) > 1 and rng.random() < 0.02:  # A space that comes too early.
+        words[:2] = words[0][:-1], words[0][-1] + words[1]
+    if typos and rng.random() < 0.07:
         words = [MISTAKEN.get(word, word) if rng.random() < 0.6 else word for word in words]
     text, style = " ".join(words), rng.random()
     if style < 0.3:

@@ -46,6 +46,10 @@ class Scene:
         if kind in OPEN_KINDS and rng.random() < 0.1:
             other = rng.choice(rng.choice(EVERYTHING)).split("_")[-1]
             thing = (rng.choice([made_up(rng), f"{other}_{thing[0].split('_')[-1]}"]),)
+        elif kind in ("surface", "container") and self._mentions and rng.random() < 0.05:
+            # As a cake goes on the cake stand.
+            sort = rng.choice(["stand", "rack", "holder"] if kind == "surface" else ["box", "case"])
+            thing = (f"{self._mentions[-1].thing[0]}_{sort}",)
         if any(set(thing) & set(mention.thing) for mention in self._mentions):
             return self.mention("thing" if rng.random() < 0.02 else kind, described)
         said = rng.choice([thing[0], rng.choice(thing)])
