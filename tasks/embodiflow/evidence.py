@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from embodiflow.kind import Result
@@ -46,6 +46,15 @@ def slices(results: Results) -> dict[tuple[str, str], list[int]]:
         for key in result.slices.items():
             places[key].append(place)
     return dict(places)
+
+
+def further(results: Results) -> dict[str, list[Result]]:
+    """For each further score, the results that have it, with that as their score."""
+    found = defaultdict(list)
+    for result in results:
+        for name, value in result.further.items():
+            found[name].append(replace(result, score=value, weight=1))
+    return dict(found)
 
 
 def mistakes(results: Results) -> list[Result]:
@@ -93,6 +102,12 @@ class Comparison:
             for key, places in slices(self.new).items()
         }
         return dict(sorted(parts.items(), key=lambda part: part[1].gain))
+
+    def further(self) -> dict[str, "Comparison"]:
+        """By each further score, on the examples where both versions have it."""
+        both = [(new, old) for new, old in self.pairs if new.further.keys() == old.further.keys()]
+        new, old = (further([pair[side] for pair in both]) for side in (0, 1))
+        return {name: Comparison(list(zip(new[name], old[name], strict=True))) for name in new}
 
     def _changed(self, change: Callable[[Result, Result], float]) -> list[Pair]:
         return sorted((p for p in self.pairs if change(*p) > 0), key=lambda p: -change(*p))

@@ -49,6 +49,8 @@ class Result:
     also: Mapping[str, float] = field(default_factory=dict)  # Other scores, from 0 to 100.
     required: bool = False  # A version that does not get it wholly right is refused.
     generic: bool = False  # It came with the kind, and is not counted in `gate.min_examples`.
+    # Scores from 0 to 100 that only some examples have. The gate refuses a clear loss in any.
+    further: Mapping[str, float] = field(default_factory=dict)
 
 
 class Answering(Protocol):
@@ -62,6 +64,8 @@ class Kind(ABC):
 
     signature: ClassVar[Signature]
     card: ClassVar[Card]
+    # A built-in kind's further scores that need the workspace, with the function that gives each.
+    scorers: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     def __init__(self, model: Any) -> None:
         self.model = model

@@ -15,7 +15,9 @@ from embodiflow.goals.schema import Answer, Candidate, Example, Goal, save_examp
 from embodiflow.household.benchmark import Benchmark
 from embodiflow.household.scene import Scene
 from embodiflow.household.success import task_success
+from embodiflow.kind import Result
 from embodiflow.ops import acting, inference
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.stages.data import household
 from embodiflow.studies.household import study_household, study_household_answers
 from support import cli, cli_json
@@ -133,6 +135,24 @@ def test_task_success_is_judged_by_what_happens(benchmark, flat, tmp_path):
     assert task_success(examples, list(map(Goal.parse, goals)), benchmark, tmp_path) == list(
         expected
     )
+
+
+def test_results_gain_task_success_where_a_scene_can_be_read(pytestconfig, tmp_path):
+    def mine(scene):
+        return Example("do it", goal=Goal.parse("ON(light)"), columns=(("scene", scene),))
+
+    cases = [
+        (LIGHT, "ON(light)", 100),
+        (LIGHT, "unsure", 0),
+        (mine("125_2"), "ON(light)", 100),
+        (Example("my row", goal=Goal.parse("OPEN(door)"), id="125_2"), "ON(light)", None),
+        (mine("kitchen"), "ON(light)", None),
+        (mine("gone.json"), "ON(light)", None),
+    ]
+    examples, answers, expected = zip(*cases, strict=True)
+    save_examples(data := tmp_path / "data.jsonl", examples)
+    results = [Result("", 0, answer) for answer in answers]
+    assert acting.success_of(results, data, Workspace(pytestconfig.rootpath)) == list(expected)
 
 
 def test_the_studies_score_references_and_attribute_failures(fetch, tmp_path):

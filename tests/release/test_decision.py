@@ -38,6 +38,16 @@ def test_worked_cases(found, outcome, reason):
     assert reason in finding.reason
 
 
+@pytest.mark.parametrize(("failed", "outcome"), [(2, "passed"), (12, "refused")])
+def test_a_clear_loss_in_a_further_score_is_refused(failed, outcome):
+    def with_success(failed):
+        scores = [{"task_success": 100 * (n >= failed)} for n in range(30)] + [{}] * 70
+        return [replace(r, further=s) for r, s in zip(results([], of=100), scores, strict=True)]
+
+    finding = decide(evidence(with_success(failed), with_success(0)), RULES)
+    assert (finding.outcome, "task_success 60.0" in finding.reason) == (outcome, failed > 2)
+
+
 def test_a_pinned_example_has_to_be_wholly_right():
     pinned = Result("lock up", 80, required=True)
     found = replace(evidence(results([])), trained=[pinned])

@@ -19,6 +19,7 @@ from embodiflow.goals.schema import (
 from embodiflow.kind import Answering, Card, Kind, Result, Row, Signature
 
 NAME = "goal-interpreter"
+UNSURE = "unsure"  # A result's answer, where the interpreter declined.
 
 
 class ExamplesKind(Kind):
@@ -54,6 +55,7 @@ class GoalKind(ExamplesKind):
         "all_f1",
         'interpret "wash dishes with dishwasher" --objects character,dishwasher,plate,dish_soap',
     )
+    scorers = (("task_success", "embodiflow.ops.acting:success_of"),)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -79,7 +81,7 @@ class GoalKind(ExamplesKind):
                 example,
                 100 * difference.f1(),
                 weight=difference.counts()[1] or 2,
-                answer="unsure" if answer.unsure else str(answer.goal),
+                answer=UNSURE if answer.unsure else str(answer.goal),
                 expected=str(example.goal),
                 also={"exact": 100 * exact, "answered": 100 * (not answer.unsure)},
                 required=is_pinned(example),

@@ -23,6 +23,7 @@ ANSWER_KEYS = ("confidence", "unsure", "alternatives", "reason", "missing")
 ACTOR = "character"  # EAI's name for the robot.
 MAX_INSTRUCTION = 2000
 MAX_OBJECTS = 400
+SCENE_COLUMN = "scene"  # Where a user names an example's scene graph.
 NO_GOAL = "NONE"  # How the empty goal, "do nothing", is written.
 
 _TYPED_ATOM = re.compile(r"([^()]++)(?:\(([^()]*)\))?")

@@ -1,17 +1,16 @@
 """Task success: whether carrying out a predicted goal achieves what the reference goal asks."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
-from embodiflow.goals.schema import Atom, Example, Goal
+from embodiflow.goals.schema import SCENE_COLUMN, Atom, Example, Goal
 from embodiflow.household.benchmark import Benchmark, Reference
 from embodiflow.household.binding import bind_conditions, readings
 from embodiflow.household.choice import Chooser
 from embodiflow.household.obstacles import NoPlan
 from embodiflow.household.robot import Outcome, Robot
-
-SCENE_COLUMN = "scene"
 
 
 def task_success(
@@ -25,19 +24,23 @@ def task_success(
     scene_of = lru_cache(maxsize=16)(partial(benchmark.scene, folder=folder))
 
     def succeeds(example: Example, goal: Goal) -> bool | None:
-        own = example.id if example.id in benchmark.tasks else ""
-        if not (source := example.column(SCENE_COLUMN) or own):
+        given = example.column(SCENE_COLUMN)
+        if not (source := given or (example.id in benchmark.tasks and example.id)):
             return None
         robot = Robot(benchmark, scene_of(source), said(example))
-        outcome = robot.pursue(goal)
-        if (
-            source == own
-            and (reference := benchmark.reference(own, robot.scene)).goal == example.goal
-        ):
-            return achieved(outcome, reference)
-        return _achieved_by_name(outcome, example.goal, robot.chooser)
+        # A user's own id may happen to be that of a task, but then the goals differ.
+        is_task = source == example.id and source in benchmark.tasks
+        own = benchmark.reference(source, robot.scene) if is_task else None
+        if own and set(own.goal) == set(example.goal):
+            return achieved(robot.pursue(goal), own)
+        return _achieved_by_name(robot.pursue(goal), example.goal, robot.chooser) if given else None
 
     return [succeeds(example, goal) for example, goal in zip(examples, goals, strict=True)]
+
+
+def may_have_scene(example: Example) -> bool:
+    """A `scene` column may also be a mere label, such as `kitchen`."""
+    return bool(re.fullmatch(r"\d+_\d|.+\.json", example.column(SCENE_COLUMN) or example.id))
 
 
 def said(example: Example) -> str:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from embodiflow.errors import EmbodiflowError
+from embodiflow.errors import EmbodiflowError, TransientError
 from embodiflow.goals.config import FetchConfig
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.kind import UNSURE
+from embodiflow.goals.schema import Example, Goal, load_examples
 from embodiflow.household import pddl, success
 from embodiflow.household.benchmark import Benchmark
 from embodiflow.household.robot import TIME_LIMIT, Outcome, Robot
+from embodiflow.kind import Result
+from embodiflow.ops.system.events import warn
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.params.files import read_section
 from embodiflow.sources import PACKAGE
@@ -64,6 +67,29 @@ def task_success(
     """Whether each predicted goal gets its example's task done. None where there is no scene."""
     workspace = workspace or Workspace.find()
     return success.task_success(examples, goals, _benchmark(workspace), workspace.root)
+
+
+def success_of(results: Sequence[Result], data: Path, workspace: Workspace) -> list[float | None]:
+    """The task success of an interpreter's results on a file, for `evaluate` and the gate."""
+    faults: list[EmbodiflowError] = []
+
+    def scored(example: Example, result: Result) -> float | None:
+        if not success.may_have_scene(example):
+            return None
+        goal = Goal() if result.answer == UNSURE else Goal.parse(result.answer)
+        try:
+            [done] = task_success([example], [goal], workspace)
+        except TransientError:
+            raise
+        except EmbodiflowError as error:
+            faults.append(error)
+            return None
+        return None if done is None else 100.0 * done
+
+    scores = list(map(scored, load_examples(data), results))
+    if faults:
+        warn(f"task success leaves out examples whose scene cannot be read: {faults[0]}")
+    return scores
 
 
 def _benchmark(workspace: Workspace | None) -> Benchmark:

@@ -33,6 +33,7 @@ class Evaluation:
         """From 0 to 100. The interval is the 95% one of the model's own metric."""
         value, low, high, examples = evidence.score(results)
         others = {key: fmean(r.also.get(key, 0) for r in results) for key in results[0].also}
+        others |= {name: evidence.mean(some) for name, some in evidence.further(results).items()}
         scores = {self.metric.removeprefix("all_"): value, **others}
         rounded = {key: round(each, 2) for key, each in scores.items()}
         return {**rounded, "interval": [round(low, 2), round(high, 2)], "examples": examples}

@@ -11,7 +11,7 @@ from typing import Any
 from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.errors import BrokenModelError, EmbodiflowError
-from embodiflow.evidence import Evidence
+from embodiflow.evidence import Evidence, further
 from embodiflow.files import read_json
 from embodiflow.kind import is_built_in
 from embodiflow.ops.lineage import lineage
@@ -138,7 +138,9 @@ class _Model:
         _add_reports(shown, reports, last)
         figures = _figures(summary, facts, reports.get(last))
         first = [key for key in summary.headline if key in figures] or list(figures)[:3]
-        own = (_validation(summary, evidence), *(figures[key] for key in first))
+        parts = further(evidence.held_out if evidence else ()).items()
+        more = (scores.on_validation(name, results, None) for name, results in parts)
+        own = (_validation(summary, evidence), *more, *(figures[key] for key in first))
         shown.scores = [figure for figure in own if figure]
         shown.other_scores = [figure for key, figure in figures.items() if key not in first]
         return shown

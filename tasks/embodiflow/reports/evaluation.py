@@ -15,10 +15,10 @@ def scores(rows: Sequence[Row]) -> None:
     keys = list(rows[0])[1 : list(rows[0]).index("interval")]
 
     def cells(figures: Row) -> list[object]:
-        main, *others = (f"{figures[key]:.1f}" for key in keys)
+        main, *others = (f"{figures[key]:.1f}" if key in figures else "" for key in keys)
         return [figures["examples"], main, "{:.1f} to {:.1f}".format(*figures["interval"]), *others]
 
-    header = ("examples", label(keys[0]), "95% interval", *keys[1:])
+    header = ("examples", label(keys[0]), "95% interval", *map(label, keys[1:]))
     table(("model", *header), ([row["model"], *cells(row)] for row in rows))
     if values := list(rows[0]["slices"]):
         print()

@@ -23,10 +23,13 @@ def challenge(
     """A challenger beside the champion. `changed` has the parts of their lineage that differ."""
     if evidence and not evidence.broken:
         yield _scores(number, evidence)
+        if evidence.rivals and (parts := evidence.rivals[0].held_out.further()):
+            rows = [_beside(label(name), part) for name, part in parts.items()]
+            yield Table("Further scores", ("score", "examples", "champion", "challenger"), rows)
         if evidence.rivals and not evidence.rivals[0].unlike:
             yield from _differences(evidence.rivals[0].everything)
-    if rows := changed_rows(changed):
-        yield Table("What changed", ("what", "from", "to"), rows, wordy=True)
+    if changes := changed_rows(changed):
+        yield Table("What changed", ("what", "from", "to"), changes, wordy=True)
 
 
 def weaknesses(results: Results, metric: str) -> Iterator[Table]:
@@ -87,10 +90,7 @@ def _scores(number: int, evidence: Evidence) -> Table:
 
 def _differences(both: Comparison) -> Iterator[Table]:
     if worst := list(both.slices().items())[:SHOWN]:
-        rows = [
-            (": ".join(key), len(part.pairs), f"{mean(part.old):.1f}", f"{mean(part.new):.1f}")
-            for key, part in worst
-        ]
+        rows = [_beside(": ".join(key), part) for key, part in worst]
         yield Table("The worst slices", ("slice", "examples", "champion", "challenger"), rows)
     for what, pairs in (("broken", both.broken()), ("fixed", both.fixed())):
         yield Table(
@@ -99,6 +99,10 @@ def _differences(both: Comparison) -> Iterator[Table]:
             list(map(_example, pairs[:SHOWN])),
             wordy=True,
         )
+
+
+def _beside(name: str, both: Comparison) -> tuple[object, ...]:
+    return name, len(both.pairs), f"{mean(both.old):.1f}", f"{mean(both.new):.1f}"
 
 
 def _example(pair: Pair) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from embodiflow.goals.config import SplitConfig
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.schema import SCENE_COLUMN, Example, Goal
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.splits import SPLITS, split_of
 
@@ -125,6 +125,8 @@ def marked(own: Example) -> Example:
     return replace(own, id=PIN + own.id if own.pinned else own.id and OWN + own.id)
 
 
-def for_models(example: Example) -> Example:
-    """An example as the split's files hold it, with only the fields that every version can read."""
-    return replace(example, columns=(), pinned=False, split="", corrected=False)
+def for_models(example: Example, measured: bool = False) -> Example:
+    """An example as the split's files hold it. Its scene counts only where it is `measured`."""
+    scene = example.column(SCENE_COLUMN) if measured else ""
+    columns = ((SCENE_COLUMN, scene),) if scene else ()
+    return replace(example, columns=columns, pinned=False, split="", corrected=False)

@@ -77,6 +77,14 @@ def _against(rival: Rival, metric: str, rules: Rules, refusals: int) -> Iterator
     else:
         scores = f"validation {metric} {mean(both.new):.1f} against {mean(both.old):.1f} of {whom}"
         yield _in_total(both, f"{scores}, on {len(both.pairs)} examples", rules, refusals)
+    # These are often of few examples, and all or nothing, so only a loss beyond doubt counts.
+    for name, part in both.further().items():
+        if part.gain < -rules.margin and part.interval(rules.confidence)[1] < 0:
+            yield Finding(
+                "refused",
+                f"validation {name} {mean(part.new):.1f} against {mean(part.old):.1f} of {whom}, "
+                f"on {len(part.pairs)} examples",
+            )
     for (column, value), part in _forgotten(rival.everything, rules.margin):
         yield Finding(
             "refused",

@@ -13,5 +13,5 @@ def run(job: Job, split: SplitConfig, eai: Path, examples: Path, out: Path) -> N
     parts = split_examples(combined(load_examples(eai), own), split)
     pinned = [example for example in own if example.pinned]
     for name, part in (parts | {"checks": checks(parts) + pinned}).items():
-        save_examples(out / f"{name}.jsonl", map(for_models, part))
+        save_examples(out / f"{name}.jsonl", (for_models(e, name == "validation") for e in part))
     job.finish({f"{name}_examples": len(part) for name, part in parts.items()})
