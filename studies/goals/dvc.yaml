@@ -32,20 +32,47 @@ stages:
       cmd: >-
         python -m embodiflow.stages study_tuned
         --size ${item.size} --setting ${item.setting} --fold ${item.fold}
-        --eai build/eai.jsonl --commands build/commands.jsonl --scenes build/scenes.json
-        --practised build/practice --candidates studies/goals/pools/${key}.json
-        --out build/answers/tuned-${key}.json
-      deps:
-        - build/code/study_tuned.txt
-        - build/eai.jsonl
-        - build/commands.jsonl
-        - build/practice
-        - build/scenes.json
-      params: [seed, affordances, sft, pools, core, {studies/goals/params.yaml: [goal_study]}]
+        --eai build/eai.jsonl --scenes build/scenes.json --out build/answers/tuned-${key}.json
+      deps: [build/code/study_tuned.txt, build/eai.jsonl, build/scenes.json]
+      params: [seed, sft, pools, core, {studies/goals/params.yaml: [goal_study]}]
       outs:
         - build/answers/tuned-${key}.json: {cache: false}
-        - studies/goals/pools/${key}.json: {cache: false}
       meta: {dag: goal-study, queue: gpu}
+
+  product:
+    matrix: {setting: [seen, unseen], fold: [0, 1, 2, 3, 4]}
+    wdir: ../..
+    cmd: >-
+      python -m embodiflow.stages study_product --setting ${item.setting} --fold ${item.fold}
+      --eai build/eai.jsonl --commands build/commands.jsonl --scenes build/scenes.json
+      --practised build/practice --candidates studies/goals/pools/${key}.json
+      --out build/answers/product-small-${key}.json
+    deps:
+      - build/code/study_product.txt
+      - build/eai.jsonl
+      - build/commands.jsonl
+      - build/practice
+      - build/scenes.json
+    params: [seed, affordances, sft, pools, core]
+    outs:
+      - build/answers/product-small-${key}.json: {cache: false}
+      - studies/goals/pools/${key}.json: {cache: false}
+    meta: {dag: goal-study, queue: gpu}
+
+  success:
+    wdir: ../..
+    cmd: >-
+      python -m embodiflow.stages study_household_answers --wheel build/household/eai.whl
+      --eai build/eai.jsonl --pools studies/goals/pools --out studies/goals/success.json
+    deps:
+      - build/code/study_household_answers.txt
+      - build/household/eai.whl
+      - build/eai.jsonl
+      - studies/goals/pools
+    params: [fetch]
+    outs:
+      - studies/goals/success.json: {cache: false}
+    meta: {dag: goal-study}
 
   prompted:
     foreach: ${runs}

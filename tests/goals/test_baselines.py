@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.baselines import nearest_neighbour
+from embodiflow.goals.baselines import logistic_regression, nearest_neighbour
 from embodiflow.goals.model.grammar import Vocabulary
 from embodiflow.goals.schema import Example, Goal
 from embodiflow.studies.goals.config import Endpoint
@@ -29,6 +29,11 @@ def test_each_example_is_tested_once_and_never_beside_its_twin(examples, setting
 
 def test_the_nearest_neighbour_lends_its_goal():
     assert nearest_neighbour(KNOWN, [Example("the lamp, please")]) == [GOAL]
+
+
+def test_logistic_regression_gives_the_likeliest_goal_that_the_scene_allows():
+    asked = [Example("the lamp"), Example("please sit"), Example("the lamp", ("sofa",))]
+    assert logistic_regression(KNOWN, asked) == [GOAL, KNOWN[1].goal, KNOWN[1].goal]
 
 
 def test_the_prompting_baselines_run_against_an_openai_compatible_server():

@@ -71,3 +71,12 @@ def test_similarities_are_those_of_scikit_learn(texts):
     words = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True).fit(known)
     wanted = (words.transform([asked]) @ words.transform(known).T).toarray()[0]
     assert TextIndex(known).similarities(asked) == pytest.approx(wanted)
+
+
+def test_it_knows_what_is_asked_for_in_a_scene_and_not_elsewhere():
+    room, goal = tuple(f"thing_{n}" for n in range(40)), Goal.parse("ON(thing_1)")
+    known = [Example(text, room, goal) for text in ("start it", "switch it on")]
+    scenes = (room, room[:-1], room[:9], ())
+    same, nearly, other, none = Memory(known, 32).recall([Example("go", s) for s in scenes])
+    assert same.habits == {goal: 2} and 1 < nearly.habits[goal] < 2
+    assert not other.habits and not none.habits

@@ -7,7 +7,7 @@ from embodiflow.goals.config import GREEDY, CoreConfig
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Goal, save_examples
 from embodiflow.learning.job import Job
-from embodiflow.studies.goals import study_summary
+from embodiflow.studies.goals import study_baselines, study_summary
 from embodiflow.studies.goals.folds import save_answers
 from embodiflow.studies.goals.tuned import Fold
 
@@ -27,6 +27,15 @@ def test_a_fold_answers_with_the_paper_s_methods_and_the_product(sft_config, exa
         "interpreter": 2,
         "interpreter, whole scene": 2,
     }
+
+
+def test_a_file_is_scored_beside_the_baselines(sft_config, examples, tmp_path):
+    GoalInterpreter.create(sft_config, examples[:8], 0).save(model := tmp_path / "model")
+    save_examples(test := tmp_path / "test.jsonl", examples[:3])
+    study_baselines.run(model, model, test, tmp_path / "out.json")
+    found = read_json(tmp_path / "out.json")
+    assert (found["nearest neighbour"]["exact"][0], found["new wordings"]) == (100, 0)
+    assert found["sft ranked"] == found["core ranked"]
 
 
 def test_intervals_resample_whole_families(examples, tmp_path):

@@ -19,6 +19,7 @@ from embodiflow.kind import Result
 from embodiflow.ops import acting, inference
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.stages.data import household
+from embodiflow.studies.goals.folds import save_pools
 from embodiflow.studies.household import study_household, study_household_answers
 from support import cli, cli_json
 
@@ -173,10 +174,13 @@ def test_the_studies_score_references_and_attribute_failures(fetch, tmp_path):
     [light, *_] = read_json(tmp_path / "virtualhome/action_sequencing/embodiflow_outputs.json")
     assert light["llm_output"].endswith('"SWITCHON": ["light", "411"]}')
 
-    ranked = {e.id: [[str(e.goal), 0.9]] for e in examples}
-    ranked["125_2"] = [["ON(piano)", 0.5], ["ON(light)", 0.4]]
-    write_json(answers := tmp_path / "answers.json", ranked)
-    study_household_answers.run(fetch, wheel, eai, answers, out)
+    answers = [Answer([Candidate(e.goal, 0.9)], False) for e in examples]
+    answers[0] = Answer(
+        [Candidate(Goal.parse("ON(piano)"), 0.5), Candidate(LIGHT.goal, 0.4)], False
+    )
+    methods = dict.fromkeys(study_household_answers.METHODS.values(), answers)
+    save_pools(tmp_path / "pools/seen-0.json", examples, methods)
+    study_household_answers.run(fetch, wheel, eai, tmp_path / "pools", out)
     failures = {row: found["failures"] for row, found in read_json(out).items()}
-    assert failures["whole scene, best goal only"] == {"goal": 1, "binding": 1, "plan": 1}
-    assert failures["relevant objects known, confident alternatives"] == {"plan": 1}
+    assert failures["seen, whole scene, best goal only"] == {"goal": 1, "binding": 1, "plan": 1}
+    assert failures["seen, relevant objects known, confident alternatives"] == {"plan": 1}

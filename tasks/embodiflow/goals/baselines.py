@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+import numpy as np
+
 from embodiflow.goals.data.split import normalise
 from embodiflow.goals.schema import Example, Goal
 
@@ -35,3 +37,34 @@ def nearest_neighbour(known: Sequence[Example], examples: Sequence[Example]) -> 
     words = TfidfVectorizer().fit(texts(known))
     similarities = words.transform(texts(examples)) @ words.transform(texts(known)).T
     return [known[index].goal.as_answer() for index in similarities.toarray().argmax(1)]
+
+
+def logistic_regression(known: Sequence[Example], examples: Sequence[Example]) -> list[Goal]:
+    """The likeliest known goal whose objects are present, by TF-IDF of words and pairs of words.
+
+    Each part of a goal, such as a state or an object's place in a relation, has a classifier.
+    """
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import MultiLabelBinarizer
+
+    def parts(goal: Goal) -> set[str]:
+        places = (f"{len(a.objects)} {i} {o}" for a in goal for i, o in enumerate(a.objects))
+        return {*places, *(atom.predicate for atom in goal if atom.kind != "edge")}
+
+    goals = list(dict.fromkeys(example.goal.as_answer() for example in known))
+    labels = MultiLabelBinarizer().fit(map(parts, goals))
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    seen = words.fit_transform(f"{e.title} {e.instruction}" for e in known)
+    asked = words.transform(f"{e.title} {e.instruction}" for e in examples)
+    classifier = LogisticRegression(C=20, solver="liblinear", dual=True, tol=0.1, random_state=0)
+    odds = [
+        classifier.fit(seen, has).decision_function(asked) if not has.all() else [0] * len(examples)
+        for has in labels.transform(parts(example.goal.as_answer()) for example in known).T
+    ]
+    scores = np.transpose(labels.transform(map(parts, goals)) @ odds)
+    orders = ([goals[index] for index in np.argsort(-row, kind="stable")] for row in scores)
+    return [
+        next((goal for goal in order if not example.absent(goal)), order[0])
+        for example, order in zip(examples, orders, strict=True)
+    ]

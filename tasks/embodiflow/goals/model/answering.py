@@ -22,6 +22,8 @@ from embodiflow.lm.scoring import Question, score
 
 N = TypeVar("N", bound=Network)
 
+RARE = 0.3  # A goal that was never asked for in a scene counts as asked for so many times.
+
 
 @dataclass
 class Answerer(Generic[N]):
@@ -107,9 +109,10 @@ class Answerer(Generic[N]):
         for written, total, mean in zip(pool, totals, means, strict=True):
             goal, readings = self.codec.grounded(written, example)
             votes = (weight * recalled.support(goal) for weight in weights)
+            habit = math.log1p(recalled.habits.get(goal, 0) / RARE)
             kind = {"empty": not goal, "absent": bool(example.absent(goal))}
             goals.append(goal)
-            features.append(Features(total - math.log(readings), mean, *votes, **kind))
+            features.append(Features(total - math.log(readings), mean, *votes, habit, **kind))
         return Evidence(goals, features)
 
     def _mended(self, example: Example) -> Example:

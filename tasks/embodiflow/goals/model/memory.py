@@ -1,22 +1,26 @@
 """The training examples, kept beside the model: similar ones vote on the atoms of a goal.
 
 A small model learns rare tasks poorly from a handful of examples, but they can be looked up.
+Nor does the model see a whole scene, so only the memory knows what is usually asked for in it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from embodiflow.goals.data.split import normalise
-from embodiflow.goals.model.similarity import TextIndex
+from embodiflow.goals.model.similarity import SetIndex, TextIndex
 from embodiflow.goals.schema import Atom, Example, Goal
 
 NEIGHBOURS = 10
 SHARPNESS = 4  # A neighbour's vote is its similarity to this power.
 HALF_TRUST = 0.03  # The sum of votes at which a recollection counts half.
+SCENE_SHARPNESS = 16  # Two scenes are one place by their share of common objects, to this power.
+SCENES = 100  # The most that are taken for the request's place.
+SAME_PLACE = 0.3  # What an example from that place gains in similarity.
 
 
 class Recollection(NamedTuple):
@@ -28,6 +32,7 @@ class Recollection(NamedTuple):
     same_title: bool
     met: frozenset[str]  # The objects that they have a say on.
     nothing: float = 0  # The share of their votes for doing nothing.
+    habits: Mapping[Goal, float] = {}  # How often each goal was asked for in this place.
 
     def goals(self) -> list[Goal]:
         """Its candidates: the atoms that most vote for, and the nearest example's own goal."""
@@ -58,7 +63,34 @@ class Memory:
             yield from [NOTHING] * len(requests)
             return
         for request in requests:
-            yield self._vote(request, self._index.similarities(self._text(request)))
+            scenes, owners = self._scenes
+            here = scenes.overlaps(request.objects) ** SCENE_SHARPNESS
+            alike = self._index.similarities(self._text(request))
+            found = self._vote(request, alike * (1 + SAME_PLACE * here[owners]))
+            yield found._replace(habits=self._habits(here))
+
+    @cached_property
+    def _scenes(self) -> tuple[SetIndex, np.ndarray]:
+        """The distinct scenes, and the number of each example's."""
+        numbers: dict[tuple[str, ...], int] = {}
+        owners = [numbers.setdefault(example.objects, len(numbers)) for example in self.examples]
+        return SetIndex(list(numbers)), np.array(owners)
+
+    @cached_property
+    def _asked(self) -> dict[int, Counter[Goal]]:
+        """The goals in each scene."""
+        asked: defaultdict[int, Counter[Goal]] = defaultdict(Counter)
+        for number, example in zip(self._scenes[1].tolist(), self.examples, strict=True):
+            asked[number][example.goal] += 1
+        return asked
+
+    def _habits(self, here: np.ndarray) -> dict[Goal, float]:
+        habits: defaultdict[Goal, float] = defaultdict(float)
+        [near] = (here > 0.01).nonzero()
+        for number in near[np.argsort(-here[near], kind="stable")][:SCENES].tolist():
+            for goal, count in self._asked[number].items():
+                habits[goal.as_answer()] += count * float(here[number])
+        return habits
 
     @cached_property
     def _index(self) -> TextIndex:

@@ -1,6 +1,7 @@
-"""How alike texts are: TF-IDF of letter groups, which serves misspellings and Chinese alike."""
+"""How alike two texts are, or two sets. An exported interpreter has only numpy to do it with."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from functools import cache
 
 import numpy as np
@@ -9,7 +10,7 @@ SIZES = (3, 4, 5)
 
 
 class TextIndex:
-    """It needs only numpy, since an exported interpreter has neither scikit-learn nor scipy."""
+    """TF-IDF of letter groups, which serves misspellings and Chinese alike."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._ids: dict[str, int] = {}
@@ -40,6 +41,23 @@ class TextIndex:
         products = [self._weights[part] * w for part, w in zip(parts, weights, strict=True)]
         texts = np.concatenate([self._texts[part] for part in parts])
         return np.bincount(texts, np.concatenate(products), self.size) / np.linalg.norm(weights)
+
+
+class SetIndex:
+    def __init__(self, sets: Sequence[Collection[str]]) -> None:
+        holders = defaultdict(list)
+        for number, members in enumerate(sets):
+            for member in members:
+                holders[member].append(number)
+        self._holders = {member: np.array(numbers) for member, numbers in holders.items()}
+        self._sizes = np.array([len(members) for members in sets])
+
+    def overlaps(self, members: Collection[str]) -> np.ndarray:
+        """With each set of the index, the share of their members that both have."""
+        common = np.zeros(len(self._sizes))
+        for member in self._holders.keys() & members:
+            common[self._holders[member]] += 1
+        return common / (self._sizes + len(members) - common).clip(1)
 
 
 def _groups(word: str) -> list[str]:

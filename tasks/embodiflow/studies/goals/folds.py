@@ -1,12 +1,12 @@
 """Cross-validation folds over EAI, for the study of the goal interpreter."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from embodiflow.files import write_json
+from embodiflow.files import read_json, write_json
 from embodiflow.goals.data.split import normalise
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.schema import Answer, Candidate, Example, Goal
 from embodiflow.learning.job import stable_hash
 
 FOLDS = 5
@@ -35,3 +35,24 @@ def save_answers(path: Path, test: Sequence[Example], answers: Mapping[str, list
     """By method, then by the example's id."""
     ids = [example.id for example in test]
     write_json(path, {m: dict(zip(ids, map(str, g), strict=True)) for m, g in answers.items()})
+
+
+def save_pools(path: Path, test: Sequence[Example], answers: Mapping[str, list[Answer]]) -> None:
+    """Likewise: whether each answer was declined, and its candidates with their confidences."""
+    saved = {
+        method: {
+            example.id: [answer.unsure, [(str(g), round(p, 4)) for g, p in answer.candidates]]
+            for example, answer in zip(test, given, strict=True)
+        }
+        for method, given in answers.items()
+    }
+    write_json(path, saved, indent=None)
+
+
+def load_pools(paths: Iterable[Path], method: str) -> dict[str, Answer]:
+    """One method's answers from several folds, by the example's id."""
+    return {
+        id: Answer([Candidate(Goal.parse(goal), chance) for goal, chance in ranked], unsure)
+        for path in paths
+        for id, (unsure, ranked) in read_json(path)[method].items()
+    }

@@ -6,16 +6,26 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, Self
 
+from embodiflow.files import read_json
 from embodiflow.goals.config import PLAIN, CoreConfig, PoolConfig, SftConfig
+from embodiflow.goals.data.split import labelled
 from embodiflow.goals.metrics import best_candidate
 from embodiflow.goals.model.calibration import Calibration
 from embodiflow.goals.model.interpreter import GoalInterpreter
-from embodiflow.goals.model.training import Pool, scouted_pools, train_core, train_sft
-from embodiflow.goals.schema import Answer, Example, Goal
+from embodiflow.goals.model.training import (
+    Pool,
+    scouted_pools,
+    train_core,
+    train_sft,
+    training_pools,
+)
+from embodiflow.goals.schema import Answer, Example, Goal, load_examples
 from embodiflow.learning.job import Job
 from embodiflow.lm.scoring import Question, score
 from embodiflow.studies.goals.dpo import train_dpo
+from embodiflow.studies.goals.folds import fold_of
 
 Answers = dict[str, list[Goal]]  # By method, a goal for each test example.
 
@@ -29,6 +39,12 @@ class Fold:
     pooling: PoolConfig
     core: CoreConfig
 
+    @classmethod
+    def read(cls, eai: Path, scenes: Path, setting: str, fold: int, *configs: Any) -> Self:
+        train, test = fold_of(load_examples(eai), setting, fold)
+        known = read_json(scenes)
+        return cls(labelled(train), test, [known[e.id]["objects"] for e in test], *configs)
+
     @property
     def blind(self) -> list[Example]:
         """The test examples with no title, and with the whole scene for their objects."""
@@ -38,7 +54,8 @@ class Fold:
     def paper(self, dpo_beta: float, vary_pools: bool, job: Job) -> Answers:
         """With no practice commands, shortlist or memory, and always giving an answer."""
         model = GoalInterpreter.create(self.sft, self.train, job.seed)
-        pools = self._sft(model, (), job)
+        self._sft(model, (), job)
+        pools = list(zip(self.train, model.pools(self.train, job.seed), strict=True))
         answers = self._chosen(model, "sft")
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder))
@@ -69,17 +86,18 @@ class Fold:
     ) -> dict[str, list[Answer]]:
         """With practice commands and memory. EAI's examples are tests, so they do not calibrate."""
         model = GoalInterpreter.load(practised, trainable=True).taking_on(self.train)
-        train_core(model, self._sft(model, commands, job), self.core, job, commands)
+        self._sft(model, commands, job)
+        pools = training_pools(model, self.train, Job(job.seed))
+        train_core(model, pools, self.core, Job(job.seed), commands)
         model.pooling = self.pooling
         references = [example.goal for example in everyday]
         model.calibration = Calibration.fit(list(model.evidence(everyday)), references)
         views = {"interpreter": self.test, "interpreter, whole scene": self.blind}
         return {method: model.answers(examples) for method, examples in views.items()}
 
-    def _sft(self, model: GoalInterpreter, commands: Sequence[Example], job: Job) -> list[Pool]:
+    def _sft(self, model: GoalInterpreter, commands: Sequence[Example], job: Job) -> None:
         train_sft(model, self.train, self.sft, job, commands)
         model.pooling = replace(self.pooling, **PLAIN)
-        return list(zip(self.train, model.pools(self.train, job.seed), strict=True))
 
     def _chosen(self, model: GoalInterpreter, name: str) -> Answers:
         """Each way of choosing among the same samples."""
@@ -88,7 +106,7 @@ class Fold:
         return {
             f"{name} greedy": [goals[0] for goals in samples],
             f"{name} voting": [Counter(goals).most_common(1)[0][0] for goals in samples],
-            f"{name} ranked": _highest(model, pools, list(map(model.question, self.test, pools))),
+            f"{name} ranked": highest(model, pools, list(map(model.question, self.test, pools))),
             f"{name} ranked, atoms in any order": _ranked_in_any_order(model, self.test, pools),
             f"{name} best": list(map(best_candidate, pools, (e.goal for e in self.test))),
         }
@@ -96,7 +114,7 @@ class Fold:
 
 def _ranked(model: GoalInterpreter, examples: Sequence[Example]) -> list[Goal]:
     pools = list(model.pools(examples))
-    return _highest(model, pools, list(map(model.question, examples, pools)))
+    return highest(model, pools, list(map(model.question, examples, pools)))
 
 
 def _ranked_in_any_order(
@@ -109,10 +127,10 @@ def _ranked_in_any_order(
         room = codec.room_after(prompt := codec.prompt(example))
         return Question(prompt, [codec.atoms(rng.sample(g, len(g)))[:room] for g in pool])
 
-    return _highest(model, pools, list(map(question, examples, pools)))
+    return highest(model, pools, list(map(question, examples, pools)))
 
 
-def _highest(
+def highest(
     model: GoalInterpreter, pools: Sequence[list[Goal]], questions: Sequence[Question]
 ) -> list[Goal]:
     """The paper's choice: the candidate with the highest mean token log-probability."""
