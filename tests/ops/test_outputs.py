@@ -1,5 +1,6 @@
 """The report, the scorer and the study, on a trained workspace."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -53,13 +54,9 @@ def test_near_duplicates_with_different_goals_are_pointed_out(trained, monkeypat
 @pytest.mark.cluster
 def test_a_fold_of_the_study_scores_every_method(trained):
     address = "studies/goals/dvc.yaml"
-    (study := trained.root / address).write_text(
-        "".join(
-            line
-            for line in study.read_text().splitlines(True)
-            if "{size" not in line or "small-unseen-1" in line
-        )
-    )
+    lines = (study := trained.root / address).read_text().splitlines(True)
+    one_fold = "".join(line for line in lines if "{size" not in line or "small-unseen-1" in line)
+    study.write_text(re.sub(r"matrix: .*", "matrix: {setting: [unseen], fold: [1]}", one_fold))
     command(trained.root, "embodiflow", "run", "goal-study")
     [scores] = read_json(trained.root / "studies/goals/results.json").values()
     assert scores.keys() >= {
@@ -71,6 +68,8 @@ def test_a_fold_of_the_study_scores_every_method(trained):
         "interpreter",
     }
     assert scores["sft best"]["all_f1"] >= scores["sft greedy"]["all_f1"]
+    success = read_json(trained.root / "studies/goals/success.json")
+    assert success["unseen, whole scene, best goal only"]["tasks"] == scores["dpo"]["examples"]
     assert list(
         trained.root.glob(
             "build/responses/virtualhome/goal_interpretation/*-interpreter_outputs.json"
