@@ -108,11 +108,11 @@ def test_an_object_under_another_name_is_not_absent(model, said, meant, readings
 
 
 def test_a_saved_model_keeps_its_shortlist_and_calibration(model, tmp_path):
-    replace(model, calibration=Calibration([1, 0, 0, 0, 0, 0, 0, 0], [0.9])).save(tmp_path)
+    replace(model, calibration=Calibration([1] + [0] * 8, [0.9])).save(tmp_path)
     loaded, example = GoalInterpreter.load(tmp_path), Example("the telly", ("television", "cup"))
     assert loaded.codec.prompt(example) == model.codec.prompt(example)
     assert loaded.codec.listed(example)["television"]
-    assert loaded.calibration == Calibration([1, 0, 0, 0, 0, 0, 0, 0], [0.9])
+    assert loaded.calibration == Calibration([1] + [0] * 8, [0.9])
 
 
 @pytest.mark.parametrize(

@@ -105,12 +105,13 @@ class Answerer(Generic[N]):
         totals = [mean * len(answer) for mean, answer in zip(means, question.answers, strict=True)]
         in_doubt = self.pooling.recall_weight * (1 - math.exp(max(totals)))
         weights = (self.pooling.title_weight, 0) if recalled.same_title else (0, in_doubt)
-        goals, features = [], []
+        goals, features, listed = [], [], self.codec.listed(self._read(example))
         for written, total, mean in zip(pool, totals, means, strict=True):
             goal, readings = self.codec.grounded(written, example)
             votes = (weight * recalled.support(goal) for weight in weights)
             habit = math.log1p(recalled.habits.get(goal, 0) / RARE)
-            kind = {"empty": not goal, "absent": bool(example.absent(goal))}
+            guessed = not all(listed.get(name, True) for atom in goal for name in atom.objects)
+            kind = {"empty": not goal, "absent": bool(example.absent(goal)), "guessed": guessed}
             goals.append(goal)
             features.append(Features(total - math.log(readings), mean, *votes, habit, **kind))
         return Evidence(goals, features)

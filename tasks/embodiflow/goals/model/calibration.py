@@ -22,12 +22,23 @@ class Features(NamedTuple):
     habit: float = 0  # It grows with how often this goal was asked for in this scene.
     empty: float = 0  # 1 for "nothing to do".
     absent: float = 0  # 1 if it names an object that is not in the scene.
+    guessed: float = 0  # 1 if it names one that only resembles what the instruction names.
     unlisted: float = 0  # 1 for the choice that the right answer is not in the pool.
 
 
-DEFAULTS = Features(total=0.7, mean=1, namesakes=6, neighbours=18, habit=0.3, unlisted=-0.5)
+DEFAULTS = Features(
+    total=0.7, mean=1, namesakes=6, neighbours=18, habit=0.3, guessed=-1.5, unlisted=-0.5
+)
 SPREADS = Features(
-    total=0.3, mean=1, namesakes=0.7, neighbours=4, habit=0.2, empty=0.7, absent=0.7, unlisted=1
+    total=0.3,
+    mean=1,
+    namesakes=0.7,
+    neighbours=4,
+    habit=0.2,
+    empty=0.7,
+    absent=0.7,
+    guessed=1,
+    unlisted=1,
 )
 LEAST_LEFT = 0.002  # No pool is taken to hold more of the probability than all but this.
 QUANTILES = 200
@@ -84,7 +95,7 @@ class Calibration:
 
         # A likelier or better supported candidate never ranks lower for it.
         off, rising, free = (0, 0), (0, None), (None, None)
-        bounds = [off, (0.1, None), *[off] * 5, free] if score_only else [rising] * 5 + [free] * 3
+        bounds = [off, (0.1, None), *[off] * 6, free] if score_only else [rising] * 5 + [free] * 4
         weights = minimize(loss, np.array(DEFAULTS), jac=True, bounds=bounds).x.round(4).tolist()
         bests = (cls(weights).ranked(pool)[0] for pool in pools)
         given = sorted((round(best.probability, 4) for best in bests if best.goal), reverse=True)

@@ -77,11 +77,15 @@ def _likeness(
     for column, aliases in enumerate(map(lexicon.aliases, objects)):
         for alias in aliases.keys() & rows.keys():
             likeness[rows[alias], column] = aliases[alias]
-    # The toilet in "toilet paper" is not mentioned.
+    # "Toilet paper" mentions no toilet, and it mentions other paper only if the scene lacks it.
     order, best = {span: row for row, span in enumerate(said)}, likeness.max(1)
     for (start, stop), row in order.items():
-        if best[row] >= SYNONYM - 1e-6:
-            parts = ((a, b) for a in range(start, stop) for b in range(a + 1, stop + 1))
-            inner = [order[part] for part in parts if part in order and order[part] != row]
-            likeness[inner] *= (likeness[inner] == EXACT) & (best[row] < EXACT)
+        inner = [(a, b) for a in range(start, stop) for b in range(a + 1, stop + 1)]
+        is_there = best[row] >= SYNONYM - 1e-6
+        if stop - start > 1 and (is_there or lexicon.is_name(said[start, stop])):
+            for a, b in set(inner) & order.keys() - {(start, stop)}:
+                if b < stop or best[row] == EXACT:
+                    likeness[order[a, b]] = 0
+                elif is_there:
+                    likeness[order[a, b]] *= likeness[order[a, b]] == EXACT
     return likeness

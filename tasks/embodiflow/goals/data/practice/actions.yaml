@@ -70,7 +70,7 @@
     <stow> {x} <in> {y}|<stow> {x} <in> {y}|<stow> {x} <in> {y}|<carry> {x} (|back) to {y}
   hints: |
     <want> {x} in {y}|{x} (<must>|belongs|goes|can go|should go) (in|inside) {y}
-    <check> {x} (is|ends up|gets) in {y}|{x} (in|into) {y}|{y} is where {x} (goes|belongs)
+    <check> {x} (is|ends up|gets) in {y}|{x} (in|into) {y}|(in|into) {y} with {x}|{y} is where {x} (goes|belongs)
     {x} (<must>|can be) (put|placed|kept|stored) in {y}|{x} (needs|has) to go (in|into) {y}
     {x} (would be (better|safer)|is better off|lives|ought to go|is meant to go) in {y}
     {x} (will (spoil|get lost|break) (out here|there)|is (in the way|still out)), <stow> {x.it} in {y}
@@ -137,6 +137,7 @@
   share: 1
   kinds: item surface item container
   orders: "<put> {x} <on> {y}(,||) and {z} <in> {w}|<put> {z} <in> {w}(,||) and {x} <on> {y}"
+  hints: "{x.bare} on {y}(,| and|, then) {z.bare} in {w}|{z.bare} in {w}(,| and|, then) {x.bare} on {y}"
 
 - goal: "ON({x}, {y}); HOLDS_RH(character, {z})"
   share: 0.6
@@ -168,7 +169,7 @@
 - goal: "INSIDE({x}, {y})"
   share: 1
   kinds: item room
-  orders: "<carry> {x} (to|into) {y}|<put> {x} in {y}"
+  orders: "<carry> {x} (to|into) {y}|<stow> {x} in {y}"
 
 - goal: "INSIDE({x}, {y})"
   share: 1

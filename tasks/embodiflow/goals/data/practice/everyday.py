@@ -93,7 +93,7 @@ class Speaker:
                 objects[slot] = self.scene.mention(kind)
             elif slot in _slots(action.goal):
                 objects[slot] = self.scene.implied(kind)
-        others = {kind: self.scene.mention(kind) for kind in slots if kind not in objects}
+        others = {kind: self.scene.aside(kind) for kind in slots if kind not in objects}
         return Step(wording.format_map(objects | others), action.goal, objects)
 
     def _say(self, frames: str, order: str = "", other: str = "") -> str:
@@ -105,7 +105,7 @@ class Speaker:
             "otherdid": inflected(other, "ed"),
             "noise": noise(self.rng),
         }
-        mentions = {kind: self.scene.mention(kind) for kind in _slots(frame) if kind not in fixed}
+        mentions = {kind: self.scene.aside(kind) for kind in _slots(frame) if kind not in fixed}
         return frame.format_map(fixed | mentions)
 
 

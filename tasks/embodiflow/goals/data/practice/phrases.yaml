@@ -44,7 +44,7 @@ dont: "don't|don't|do not|dont|never|please don't|please do not|don't ever"
 fix: |
   (can you|could you|please|) (fix that|deal with it|sort that out|take care of it
   do something about it|see to it)
-then: "( and| and| and| and then|, then|. Then|, and| then|,|.|, and after that| and also|;|, next) "
+then: "( and| and| and| and then|, then|. Then|, and| then|,|.|, and after that| and also|;|, next|, oh and| plus) "
 well: |
   robot|hey|hey robot|ok|okay|hi|now|so|alright|excuse me|um|hello|right|listen|sorry|oh and
   quick|buddy|actually|first|next|also|good morning|michael|sam
@@ -68,6 +68,7 @@ reason: |
   the (smoke|smell|steam|cat|dog|heat|wind|noise|dust|paint|bill) (<does>)|it (makes a racket|stinks)
   {thing} (has had enough|is (wet|full|ready|dry|done|in the way|too far away)|can wait|isn't working)
   I (just|already) (cleaned|painted|fixed|bought|washed) {thing}|there's no room on {surface}
+  I (need|want|miss) {thing} (later|working|to last|for work)|{thing} is (turning into|becoming) a mess
   (nobody|no one) (is home|needs it|minds)|we (have company|are late|need the space|can't afford it)
 does: "(needs to|will|might|can't) (get out|get in|go|dry|settle)|is (awful|too much|getting worse|back)"
 person: "he|she|the baby|grandma|my (son|daughter|wife|husband|boss|dad)|the (plumber|nurse|dog)|Anna"
@@ -97,6 +98,7 @@ ask: |
 thanks: |
   please|please|please|for me|for me please|now|right now|thanks|thank you|will you|would you
   again|quickly|carefully|slowly|right away|asap|a bit|<when>|if possible|too
+  (face|label|lid) (up|down)|upright|gently|for (now|later|the night|a minute|safety)|as usual
 noticed: |
   |||||||(it looks like|looks like|I think|I noticed|I see|I'm afraid|I just realised|seems like|I can tell)
   (oh no|oops|uh oh|ugh|hey|damn|oh dear|hmm|great|not again|honestly),

@@ -4,12 +4,14 @@ import random
 from dataclasses import dataclass
 
 from embodiflow.goals.data.practice.phrasing import expand, made_up
+from embodiflow.goals.data.practice.thesaurus import other_names
 from embodiflow.goals.data.practice.things import ADJECTIVES, EVERYTHING, KINDS, QUALIFIERS, Thing
 from embodiflow.goals.data.practice.wordings import PHRASES
 from embodiflow.goals.schema import ACTOR, MAX_OBJECTS
 
 OPEN_KINDS = ("item", "surface", "container", "openable", "device", "gadget", "place", "thing")
 ARTICLES = {"the": 68, "a": 11, "": 9, "my": 6, "that": 3, "this": 1, "our": 1, "some": 1}
+SYNONYMS = {name: synonyms for name, (synonyms, _) in other_names().items()}
 PACKS = "pack|packet|bottle|roll|box|can|bag|jar|tube|container"
 # As in "the oven door".
 PARTS = {"openable": "door|lid", "surface": "top|surface|edge", "item": PACKS, "device": "unit"}
@@ -66,9 +68,19 @@ class Scene:
         self._keep(Mention(self.rng.choice(thing), "", "", thing))
         return Mention(thing[0], "", "", thing)
 
+    def aside(self, kind: str) -> Mention:
+        """An object that is only talked about, so the scene may well lack it."""
+        mention = self.mention(kind)
+        if self.rng.random() < 0.45:
+            self._objects.discard(mention.name)
+        return mention
+
     def remove(self, mention: Mention) -> None:
         """Leave nothing that could be meant by it, but often other things of its sort."""
         self._objects -= {mention.name, *mention.thing, mention.bare.split()[-1]}
+        word, sort = mention.bare.split()[0], self.rng.choice(self.rng.choice(EVERYTHING))
+        if self.rng.random() < 0.5:  # There may be a tape measure, and no tape.
+            self._objects.add(f"{word}_{sort.split('_')[-1]}")
         if mention.thing in EVERYTHING:
             at = EVERYTHING.index(mention.thing)
             self._add(EVERYTHING[max(0, at - 3) : at + 4 : self.rng.randint(1, 2)])
@@ -119,6 +131,8 @@ class Scene:
             if form < 0.26:  # Another fits as well, which makes the goal a guess but not absent.
                 self._objects.add(f"{second}_{name.split('_')[-1]}")
             return name, name.split("_")[-1]
+        if form > 0.9 and (others := SYNONYMS.get(name)):
+            return name, rng.choice(others)
         if form < 0.55 and name == said:  # As a toilet is beside the toilet paper.
             self._objects.update(word for word in name.split("_") if len(word) > 3)
         return name, said
