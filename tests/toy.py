@@ -6,9 +6,9 @@ built on it. Their families are the numbers' last digits.
 
 from embodiflow.ops.pipeline.graph import read_graph, with_ancestors
 from embodiflow.ops.pipeline.plan import current_entries
-from embodiflow.ops.pipeline.runner import run_stage
+from embodiflow.ops.pipeline.runner import no_parent, run_stage
 from embodiflow.ops.pipeline.snapshots import Snapshots
-from embodiflow.ops.release import gate, moves
+from embodiflow.ops.release import gate, moves, parents
 from embodiflow.ops.release.registration import register
 from embodiflow.ops.release.tracking import StageRun
 from embodiflow.ops.release.versions import Registry
@@ -117,17 +117,18 @@ class Toy:
     def edit(self, **sections):
         edit_params(self.root / "params.yaml", sections)
 
-    def train(self, name="toy", settings=(), review=True, **values):
+    def train(self, name="toy", settings=(), review=True, afresh=False, **values):
         """What the model's DAGs do, without Airflow. Returns the version's number."""
         self.edit(**{name: values})
         commit = (snapshots := Snapshots(self.workspace)).take(settings)
         with snapshots.opened(commit, "test") as clone:
             entries = current_entries(
-                stages := with_ancestors(read_graph(clone), [name]), snapshots.store
+                stages := with_ancestors(read_graph(clone), [name]), snapshots.store, afresh
             )
-        for address in stages:
-            if address not in entries:
-                entries[address] = run_stage(snapshots, commit, address, entries, StageRun)
+        choose = no_parent if afresh else parents.choose
+        self.ran = [address for address in stages if address not in entries]
+        for address in self.ran:
+            entries[address] = run_stage(snapshots, commit, address, entries, StageRun, choose)
         number = register(snapshots, commit, name, entries)
         if review:
             moves.review(self.registry, name)

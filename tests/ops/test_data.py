@@ -42,6 +42,8 @@ def test_adding_is_all_or_nothing_and_a_second_time_adds_nothing(trained, tmp_pa
     assert add_examples(path, trained) == []
     assert stale(trained) == {
         "split",
+        "parent",
+        "continuation",
         "sft",
         "pools",
         "core",
@@ -72,12 +74,9 @@ def test_thirty_examples_of_a_new_task_make_a_champion_that_handles_it(trained, 
 
 def test_a_stage_is_stale_exactly_when_its_parameters_are(trained):
     assert stale(trained, ["schedules.goals=0 5 * * *", "gate.confidence=0.8"]) == set()
-    assert stale(trained, ["core.margin=1"]) == {
-        "core",
-        "calibrate",
-        "interpreter",
-        "evaluate_goals",
-    }
+    answering = {"calibrate", "interpreter", "evaluate_goals"}
+    assert stale(trained, ["pools.recall_weight=1"]) == answering
+    assert stale(trained, ["follower.epochs=3"]) == {"follower", "evaluate_follower"}
     assert load_params(trained.root).core.margin == 0.5
 
 

@@ -18,12 +18,15 @@ def run(
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="Change a parameter for this run."),
     ] = None,
+    afresh: Annotated[
+        bool, Option("--afresh", help="Train from the start, and not on from the champion.")
+    ] = False,
 ) -> None:
     """Run the DAGs once, with no servers."""
     from embodiflow.ops import local, registry
     from embodiflow.reports import terminal
 
-    local.run(targets or (), settings or ())
+    local.run(targets or (), settings or (), afresh=afresh)
     terminal.outcome([asdict(version) for version in registry.models()])
 
 

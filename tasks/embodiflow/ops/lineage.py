@@ -11,14 +11,14 @@ from mlflow.entities.model_registry import ModelVersion
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.release.origin import changes, origin_of
-from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.release.versions import Registry, ancestors
 from embodiflow.ops.system.git import git
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.workspace import empty_folder
 
 
 def lineage(reference: str, workspace: Workspace | None = None) -> dict[str, Any]:
-    """The commit, parameters, base model, packages, upstream models and data of a version."""
+    """A version's commit, parameters, base model, packages, parent, upstream models and data."""
     registry = Registry(workspace or Workspace.find())
     version = registry.resolve(reference)
     origin = origin_of(registry, version)
@@ -28,7 +28,15 @@ def lineage(reference: str, workspace: Workspace | None = None) -> dict[str, Any
         )
         for name, digest in origin["upstream"].items()
     }
-    return {"name": version.name, "version": int(version.version), **origin, "upstream": upstream}
+    parent = next(ancestors(registry, version), None)
+    return {
+        "name": version.name,
+        "version": int(version.version),
+        **origin,
+        "upstream": upstream,
+        # Its number, or its digest once that version has been deleted.
+        "parent": int(parent.version) if parent else origin.get("parent"),
+    }
 
 
 def differences(old: str, new: str, workspace: Workspace | None = None) -> dict[str, list[Any]]:

@@ -32,10 +32,12 @@ def run(
     settings: Sequence[str] = (),
     workspace: Workspace | None = None,
     progress: Progress = lambda line: print(line, file=sys.stderr),
+    afresh: bool = False,
 ) -> None:
     """Bring DAGs up to date, by default all but the studies, and gate the new versions.
 
-    `settings` are KEY=VALUE changes to params.yaml, for this run only.
+    `settings` are KEY=VALUE changes to params.yaml, for this run only. With `afresh`, no model is
+    continued from its champion.
     """
     workspace = workspace or Workspace.find()
     snapshots, registry = Snapshots(workspace), Registry(workspace)
@@ -45,7 +47,7 @@ def run(
     with snapshots.opened(commit, "plan") as clone:
         dags = chosen_dags(graph := read_graph(clone), targets)
         wanted = {a: s for a, s in graph.items() if any(a in stages for stages in dags.values())}
-        current = current_entries(wanted, snapshots.store)
+        current = current_entries(wanted, snapshots.store, afresh)
         preflight.check(clone, [stage for a, stage in wanted.items() if a not in current])
         snapshots.show(clone, graph, current)
         for name, stages in dags.items():
@@ -61,12 +63,14 @@ def run(
             ]
             work += [*([] if done else [name]), *map(promotion_dag, due)]
     if work:
-        _run_dags(workspace, commit, work, progress)
+        _run_dags(workspace, {"commit": commit, "afresh": afresh}, work, progress)
     else:
         progress("Everything is up to date.")
 
 
-def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: Progress) -> None:
+def _run_dags(
+    workspace: Workspace, configuration: dict[str, object], dag_ids: list[str], progress: Progress
+) -> None:
     """Airflow is configured through the environment as it is imported, so it gets its own process.
 
     It gets its own database too: runs then disturb neither each other nor `embodiflow up`.
@@ -79,7 +83,7 @@ def _run_dags(workspace: Workspace, commit: str, dag_ids: list[str], progress: P
     with tempfile.TemporaryDirectory() as home, log.open("w") as output, open(reader) as events:
         shutil.copyfile(empty_database(), Path(home, "airflow.db"))
         env = airflow_env(Path(home), workspace.root / "dags") | {CHANNEL: str(writer)}
-        arguments = [str(workspace.root), commit, *dag_ids]
+        arguments = [str(workspace.root), json.dumps(configuration), *dag_ids]
         command = [sys.executable, "-m", "embodiflow.ops.scheduler.once", *arguments]
         options = {"cwd": home, "env": env, "stdout": output, "stderr": subprocess.STDOUT}
         with supervised(command, pass_fds=[writer], **options) as process:

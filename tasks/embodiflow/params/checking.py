@@ -14,6 +14,7 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.follower.config import DemonstrationsConfig, FollowerConfig
 from embodiflow.goals.config import (
     AffordancesConfig,
+    ContinuationConfig,
     CoreConfig,
     FetchConfig,
     PoolConfig,
@@ -58,6 +59,7 @@ class Params(Section):
     sft: SftConfig
     pools: PoolConfig
     core: CoreConfig
+    continuation: ContinuationConfig
     oracle: OracleConfig
     prior: PriorConfig
     ppo: PpoConfig

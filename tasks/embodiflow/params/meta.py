@@ -19,10 +19,28 @@ class Registers(Section):
 
 
 @dataclass(frozen=True)
+class Continues(Section):
+    """The stage's output is the version that training goes on from, or else an empty folder."""
+
+    name: str
+    through: str  # The last stage that changes the model's weights.
+    key: tuple[str, ...] = ()  # The fields that a correction has in common with what it corrects.
+
+
+@dataclass(frozen=True)
+class Limits(Section):
+    """When to train afresh after all. They are the `params` of the stage that has `continues`."""
+
+    most_new: int = field(default=200, metadata={"ge": 0})
+    most_in_a_row: int = field(default=10, metadata={"ge": 0})
+
+
+@dataclass(frozen=True)
 class Meta:
     dag: str | None = None
     queue: str = "default"
     registers: Registers | None = None
+    continues: Continues | None = None
 
 
 def registered_names(metas: Mapping[str, Meta]) -> dict[str, str]:

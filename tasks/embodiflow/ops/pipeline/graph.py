@@ -25,6 +25,7 @@ from embodiflow.stages.fingerprint import FOLDER
 
 CODE = "code"  # The stage that each run does for itself, while it takes its snapshot.
 SITE_CACHE = ".dvc/tmp/site"  # By default, each copy of a workspace leaves one in /var/tmp.
+EMPTY_FOLDER = "d751713988987e9331980363e24189ce.dir"  # The hash of the listing `[]`.
 
 Entry = dict[str, Any]  # A stage's record in dvc.lock.
 
@@ -78,6 +79,16 @@ class Stage:
     def hashes(self, entry: Entry, side: str = "outs") -> dict[str, str]:
         paths = ((os.path.join(self.folder, item["path"]), item) for item in entry.get(side, ()))
         return {os.path.normpath(path): item["md5"] for path, item in paths if "md5" in item}
+
+    def parent(self, entry: Entry) -> str:
+        """The digest of the model that it has put in place for training to go on from, if any."""
+        outs = entry["outs"] if self.meta.continues else ()
+        return next((str(out["md5"]) for out in outs if out["md5"] != EMPTY_FOLDER), "")
+
+    def entry_on_disk(self) -> Entry:
+        """The lock entry for its files as they are, as `dvc commit` would write it."""
+        self._dvc.save(run_cache=False)
+        return dict(to_single_stage_lockfile(self._dvc))
 
     def current_entry(self, produced: Mapping[str, str]) -> Entry | None:
         """Its lock entry, if that fits its command, parameters and inputs as they are now.

@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from threading import Thread
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from embodiflow.errors import EmbodiflowError, TransientError
 from embodiflow.learning.job import stable_hash
@@ -23,6 +23,7 @@ from embodiflow.ops.pipeline.contents import check_inputs
 from embodiflow.ops.pipeline.graph import (
     SITE_CACHE,
     Entry,
+    Graph,
     Stage,
     file_name,
     outputs,
@@ -52,15 +53,32 @@ class Observer(Protocol):
     def abandon(self) -> None: ...
 
 
+class Parent(NamedTuple):
+    """The model that training goes on from, or why there is none."""
+
+    reason: str
+    digest: str = ""
+
+
 Observe = Callable[[Workspace, Stage, Path, str, Mapping[str, str]], Observer]
+ChooseParent = Callable[[Store, Graph, Stage], Parent]  # It also restores it as the stage's output.
+
+
+def no_parent(store: Store, graph: Graph, stage: Stage) -> Parent:
+    return Parent("that was asked for")
 
 
 def run_stage(
-    snapshots: Snapshots, commit: str, address: str, upstream: Mapping[str, Entry], observe: Observe
+    snapshots: Snapshots,
+    commit: str,
+    address: str,
+    upstream: Mapping[str, Entry],
+    observe: Observe,
+    choose: ChooseParent = no_parent,
 ) -> Entry:
     """Bring one stage up to date, store its outputs, and return its lock entry."""
     try:
-        return _run(snapshots, commit, address, upstream, observe)
+        return _run(snapshots, commit, address, upstream, observe, choose)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
@@ -68,7 +86,12 @@ def run_stage(
 
 
 def _run(
-    snapshots: Snapshots, commit: str, address: str, upstream: Mapping[str, Entry], observe: Observe
+    snapshots: Snapshots,
+    commit: str,
+    address: str,
+    upstream: Mapping[str, Entry],
+    observe: Observe,
+    choose: ChooseParent,
 ) -> Entry:
     workspace, store = snapshots.workspace, snapshots.store
     with snapshots.opened(commit, key := file_name(address)) as clone:
@@ -85,8 +108,11 @@ def _run(
         run = observe(workspace, stage, clone, commit, inputs)
         started = time.time()
         try:
-            _reproduce(stage, clone, checkpoints, log, run, store)
-            entry = read_entries(clone, {address: stage})[address]
+            if stage.meta.continues:
+                entry = _pin(stage, choose(store, graph, stage), run)
+            else:
+                _reproduce(stage, clone, checkpoints, log, run, store)
+                entry = read_entries(clone, {address: stage})[address]
             store.keep(stage.hashes(entry), clone)
             store.restore(stage.hashes(entry), clone)  # DVC may have reused a damaged copy.
             store.push(stage.hashes(entry).values(), made_since=started)
@@ -97,6 +123,19 @@ def _run(
         shutil.rmtree(checkpoints, ignore_errors=True)
         run.finish()
         return entry
+
+
+def _pin(stage: Stage, parent: Parent, run: Observer) -> Entry:
+    """In place of the stage's command, which cannot see the registry and makes an empty folder."""
+    say(f"{stage.name}: running")
+    run.start()
+    if parent.digest:
+        say(f"{stage.name}: continuing from {parent.reason}")
+    else:
+        say(f"{stage.name}: training afresh, because {parent.reason}")
+        shutil.rmtree(folder := stage.root / stage.outs[0], ignore_errors=True)
+        folder.mkdir(parents=True)
+    return stage.entry_on_disk()
 
 
 def _identity(stage: Stage, clone: Path) -> str:

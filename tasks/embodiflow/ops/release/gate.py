@@ -14,6 +14,8 @@ from embodiflow.ops.release.decision import decide
 from embodiflow.ops.release.versions import AbsentError, Registry, State
 from embodiflow.params.gate import Rules
 
+AFRESH = "To train from the start: embodiflow run --afresh"
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -53,6 +55,8 @@ def may_challenge(registry: Registry, state: State, version: ModelVersion) -> bo
     if "terms" not in version.tags or state.bars(version):  # Without, it is still being registered.
         return False
     if "experiment" in version.tags and state.standing:
+        return False
+    if version.tags.get("parent") in state.rolled_back():
         return False
     if not (verdict := Verdict.of(version)) or not verdict.refused:
         return True

@@ -14,10 +14,11 @@ from embodiflow.errors import BrokenModelError, EmbodiflowError, TransientError
 from embodiflow.evidence import Comparison, Evidence, Rival, compared, slices
 from embodiflow.files import read_json
 from embodiflow.hosting.client import Hosted
-from embodiflow.kind import Result, is_built_in
+from embodiflow.kind import Answering, Result, is_built_in
 from embodiflow.learning.job import stable_hash
 from embodiflow.ops.release import files
 from embodiflow.ops.release.about import About, about, terms
+from embodiflow.ops.release.answers import remembering
 from embodiflow.ops.release.versions import Registry
 
 TRAINED = "trained.json"  # The hashes of the ids of a version's training examples.
@@ -40,9 +41,9 @@ class Subject:
     about: About
     model: Hosted
 
-    def results(self, data: Path) -> list[Result]:
+    def results(self, data: Path, through: Answering | None = None) -> list[Result]:
         if is_built_in(self.about.kind):
-            found = list(resolve_name(self.about.kind).measure(self.model, data))
+            found = list(resolve_name(self.about.kind).measure(through or self.model, data))
         else:
             found = [Result(**result) for result in self.model.call("measure", data)]
             if max((result.score for result in found), default=0) == 1:
@@ -134,11 +135,11 @@ def _compare(
 
 
 def _try(registry: Registry, version: ModelVersion, validation: Path, *checks: Path) -> _Trial:
-    with subject(registry, version) as tried:
+    with subject(registry, version) as tried, remembering(registry, version, tried.model) as model:
         tried.model.loaded()
-        checked = _few_of_each([result for file in checks for result in tried.results(file)])
+        checked = _few_of_each([each for file in checks for each in tried.results(file, model)])
         conditions = tried.model.call("conditions", validation)
-        return _Trial(tried.about, tried.results(validation), checked, conditions)
+        return _Trial(tried.about, tried.results(validation, model), checked, conditions)
 
 
 def _few_of_each(checks: list[Result]) -> list[Result]:

@@ -43,6 +43,8 @@ def _not_promoted(
     name, number, proposed = state.name, version.version, rules.proposed_by(version)
     what = "awaits approval" if verdict.waits else "is not promoted"
     how = f"To approve it: embodiflow promote {name} {number}" if verdict.waits else ""
+    if verdict.refused and "parent" in version.tags:
+        how = gate.AFRESH
     looser = rules.how_to_loosen(name, proposed, rules.in_force(registry, state) or proposed)
     return ". ".join(
         filter(None, (f"{name}: version {number} {what}: {verdict.reason}", how, looser))

@@ -144,6 +144,8 @@ def _enter(registry: Registry, version: ModelVersion, candidate: Candidate) -> N
             registry.client.set_registered_model_alias(name, CHALLENGER, version.version)
         elif marks(version) & state.rolled_back():
             text += ". This model was rolled back, so it does not challenge"
+        elif version.tags.get("parent") in state.rolled_back():
+            text += f". Its parent was rolled back, so it does not challenge. {gate.AFRESH}"
     registry.tag(version, "terms", version.tags["terms"])
     say(text)
 
@@ -162,6 +164,9 @@ def _create_version(snapshots: Snapshots, registry: Registry, candidate: Candida
     written = read_json(model / manifest.FILE) if (model / manifest.FILE).exists() else {}
     lineage = origin.describe_origin(clone, commit, graph, entries, written)
     lineage["packages"] = candidate.code.packages | lineage["packages"]
+    continuing = (s for s in stages if s.meta.continues and s.meta.continues.name == name)
+    parents = [stage.parent(entries[stage.address]) for stage in continuing]
+    lineage["parent"] = next(filter(None, parents), None)
     metrics = _metrics(reports_of(last, clone))
 
     with tempfile.TemporaryDirectory(dir=clone) as folder:
@@ -181,6 +186,8 @@ def _create_version(snapshots: Snapshots, registry: Registry, candidate: Candida
             "code": candidate.code.fingerprint(),
             "record": md5(package / RECORD),
             "commit": commit,
+            "parent": lineage["parent"],
+            "continuable": "yes" if parents else "",
             "about": about.to_tag(),
             "metrics": json.dumps(metrics),
             "headline": json.dumps(registers.headline),

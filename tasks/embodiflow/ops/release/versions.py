@@ -204,6 +204,13 @@ class Registry:
         raise AbsentError(f"no model called {name} is registered. {advice}")
 
 
+def ancestors(registry: Registry, version: ModelVersion) -> Iterator[ModelVersion]:
+    """Its parent, that version's parent and so on, as far as they are still registered."""
+    by_digest = {each.tags["digest"]: each for each in reversed(registry.versions(version.name))}
+    while parent := by_digest.pop(version.tags.get("parent", ""), None):
+        yield (version := parent)
+
+
 def _every(search: Callable[..., Any], *arguments: str) -> Iterator[Any]:
     """Every page of a listing. One may be empty and still have another after it."""
     yield from (page := search(*arguments))

@@ -18,6 +18,7 @@ from embodiflow.params.checking import Params, load_params
 
 GPU = "gpu"
 SET_HELP = "For this run only: KEY=VALUE on each line, such as ppo.clip=0.1"
+AFRESH_HELP = "Train from the start, even if the champion could be continued."
 PROMOTION_RETRY = "17 * * * *"  # Picks up a challenger whose own event was lost.
 WATCH_SECONDS = 30
 
@@ -46,6 +47,8 @@ def _training_dag(root: Path, name: str, stages: Graph, graph: Graph, params: Pa
     with _dag(name, purpose, params, params.schedules.get(name), assets) as dag:
         dag.tags.add("retraining" if usual else "study")
         dag.params["set"] = Param([], SET_HELP, type=["array", "null"], title="Parameter changes")
+        if any(stage.meta.continues for stage in stages.values()):
+            dag.params["afresh"] = Param(False, AFRESH_HELP, type="boolean", title="Train afresh")
         snapshot = _task(CODE, tasks.take_snapshot, root, dag_name=name)
         done: dict[str, Any] = {}
         for address, stage in stages.items():

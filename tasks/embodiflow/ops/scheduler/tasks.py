@@ -34,34 +34,40 @@ Entries = dict[str, Entry]
 class Plan(TypedDict):
     commit: str
     current: Entries
+    afresh: bool
 
 
 def take_snapshot(root: str, dag_name: str, dag_run: Any) -> Plan:
     """Freeze the workspace with the run's `set` applied, and see which stages are up to date."""
     # `embodiflow run` has taken a snapshot already, and gives its `commit`.
     conf, snapshots = dag_run.conf or {}, Snapshots(Workspace(Path(root)))
-    settings = conf.get("set") or []
-    if conf.keys() - {"set", "commit"} or not isinstance(settings, list):
-        raise EmbodiflowError('the configuration of a run has the form {"set": ["KEY=VALUE"]}')
+    settings, afresh = conf.get("set") or [], conf.get("afresh") or False
+    is_typed = isinstance(settings, list) and isinstance(afresh, bool)
+    if conf.keys() - {"set", "afresh", "commit"} or not is_typed:
+        raise EmbodiflowError(
+            'the configuration of a run has the form {"set": ["KEY=VALUE"]} or {"afresh": true}'
+        )
     lines = [str(setting) for setting in settings if setting is not None]
     commit = str(conf.get("commit") or snapshots.take(lines))
     with snapshots.opened(commit, f"plan-{dag_name}") as clone:
         stages = dags_of(read_graph(clone))[dag_name]
-        current = current_entries(stages, snapshots.store)
+        current = current_entries(stages, snapshots.store, afresh)
         if "commit" not in conf:
             due = [stage for address, stage in stages.items() if address not in current]
             preflight.check(clone, due, here=not snapshots.workspace.git_remote)
-        return {"commit": commit, "current": current}
+        return {"commit": commit, "current": current, "afresh": afresh}
 
 
 def run_stage(root: str, address: str, plan: Plan, upstream: list[Entries]) -> Entries:
     entries = _merged(upstream)
     if not (entry := plan["current"].get(address)):
         from embodiflow.ops.pipeline import runner
+        from embodiflow.ops.release import parents
         from embodiflow.ops.release.tracking import StageRun
 
         snapshots = Snapshots(Workspace(Path(root)))
-        entry = runner.run_stage(snapshots, plan["commit"], address, entries, StageRun)
+        choose = runner.no_parent if plan.get("afresh") else parents.choose
+        entry = runner.run_stage(snapshots, plan["commit"], address, entries, StageRun, choose)
     return {**entries, address: entry}
 
 

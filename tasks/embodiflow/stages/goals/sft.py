@@ -3,15 +3,20 @@ from pathlib import Path
 
 from embodiflow.goals.config import SftConfig
 from embodiflow.goals.data.split import labelled
+from embodiflow.goals.model.continued import was_continued
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import train_sft
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning import parallel
 from embodiflow.learning.job import Job
+from embodiflow.stages.finishing import copy_model
 
 
 def run(job: Job, sft: SftConfig, model: Path, train: Path, commands: Path, out: Path) -> None:
     """Train the practised adapter on, with the examples and some practice commands among them."""
+    if was_continued(model):
+        copy_model(model, out)
+        return job.finish({})
     parallel.launch(partial(_train, sft, model, train, commands, out), job, sft.processes)
 
 
