@@ -47,8 +47,8 @@ def training_file(graph: Graph, stage: Stage) -> str:
 def recipe(root: Path, graph: Graph, stage: Stage) -> Listing:
     """A hash for each stage that trains the model afresh.
 
-    The stages that make the examples are left out, and so are those that read the parent: how a
-    model is continued has no bearing on which model may be.
+    The stages that make the examples are left out. So are those that read the parent and leave the
+    training afresh to a later one: how a model is continued has no bearing on which model may be.
     """
     assert (continues := stage.meta.continues)
     train, before = training_file(graph, stage), with_ancestors(graph, [stage.address])
@@ -56,7 +56,8 @@ def recipe(root: Path, graph: Graph, stage: Stage) -> Listing:
     return {
         f"stage {address}": _digest(root, each, made)
         for address, each in with_ancestors(graph, [continues.through]).items()
-        if address not in before and stage.address not in each.upstream
+        if address not in before
+        and (address == continues.through or stage.address not in each.upstream)
     }
 
 
