@@ -91,13 +91,55 @@ stages:
       dag: goals
       queue: gpu
 
+  # A run fills this folder with the champion, if only examples were added or corrected.
+  parent:
+    cmd: mkdir -p build/parent
+    deps:
+      - build/code/parent.txt
+      - build/split/train.jsonl
+    params: [continuation.most_new, continuation.most_in_a_row]
+    outs:
+      - build/parent
+    meta:
+      dag: goals
+      continues:
+        name: goal-interpreter
+        through: core
+        key: [instruction, objects]
+
+  # It teaches the parent the new examples, and sft, pools and core then pass that model on.
+  # With no parent, it passes the practised adapter on to them.
+  continuation:
+    cmd: >-
+      python -m embodiflow.stages continuation --parent build/parent --model build/practice
+      --train build/split/train.jsonl --commands build/commands.jsonl --out build/start
+    deps:
+      - build/code/continuation.txt
+      - build/parent
+      - build/practice
+      - build/commands.jsonl
+      - build/split/train.jsonl
+    params:
+      - seed
+      - sft
+      - continuation.repeats
+      - continuation.replay
+      - continuation.practice
+      - continuation.rate
+    outs:
+      - build/start
+      - build/metrics/continuation
+    meta:
+      dag: goals
+      queue: gpu
+
   sft:
     cmd: >-
-      python -m embodiflow.stages sft --model build/practice
+      python -m embodiflow.stages sft --model build/start
       --train build/split/train.jsonl --commands build/commands.jsonl --out build/sft
     deps:
       - build/code/sft.txt
-      - build/practice
+      - build/start
       - build/commands.jsonl
       - build/split/train.jsonl
     params: [seed, sft]
@@ -156,7 +198,12 @@ stages:
       - build/code/calibrate.txt
       - build/core
       - build/split/validation.jsonl
-    params: [affordances, pools.score_only, pools.recall_weight, pools.title_weight]
+    params:
+      - affordances
+      - pools.score_only
+      - pools.recall_weight
+      - pools.title_weight
+      - continuation.validation
     outs:
       - build/calibration/weights.json
       - build/calibration/validation.jsonl
@@ -188,6 +235,7 @@ stages:
       - build/split/train.jsonl
       - build/calibration/validation.jsonl
       - build/split/test.jsonl
+    params: [continuation.test]
     outs:
       - build/metrics/evaluate_goals
     meta:

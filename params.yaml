@@ -75,6 +75,16 @@ core:  # loss = sft_weight * SFT + rank_weight * mean(max(0, margin * utility ga
   sharded: false
   gradient_checkpointing: false
 
+continuation:  # when only examples were added or corrected, the champion is trained on
+  most_new: 200  # with more new examples than this, it trains afresh; 0 always does
+  most_in_a_row: 10  # and so it does after this many continuations
+  repeats: 8  # times that each new example is shown
+  replay: 1.5  # old examples that are shown for each of those
+  practice: 0.2  # practice commands that each example brings along
+  rate: 0.5  # of sft.learning_rate
+  validation: 1000  # the size of the samples on which a continued model is measured
+  test: 300
+
 # --- Policy ---
 
 oracle:

@@ -58,6 +58,18 @@ class SftConfig(Tuning):
 
 
 @dataclass(frozen=True)
+class ContinuationConfig(Section):
+    most_new: int = bounded(ge=0)
+    most_in_a_row: int = bounded(ge=0)
+    repeats: int = bounded(ge=1)
+    replay: float = bounded(gt=0, le=100)
+    practice: float = bounded(ge=0, le=10)
+    rate: float = bounded(gt=0)
+    validation: int = bounded(ge=1)
+    test: int = bounded(ge=1)
+
+
+@dataclass(frozen=True)
 class PoolConfig(Section):
     temperatures: tuple[float, ...]
     group_size: int = bounded(ge=1)

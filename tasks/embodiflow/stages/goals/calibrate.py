@@ -4,12 +4,13 @@ from pathlib import Path
 from statistics import fmean
 
 from embodiflow.files import write_json
-from embodiflow.goals.config import AffordancesConfig, PoolConfig
+from embodiflow.goals.config import AffordancesConfig, ContinuationConfig, PoolConfig
 from embodiflow.goals.data.practice.validation import everyday_examples
-from embodiflow.goals.data.split import labelled, normalise
+from embodiflow.goals.data.split import CHECKED_PER_TASK, CHECKED_TASKS, labelled, normalise
 from embodiflow.goals.metrics import is_exact
 from embodiflow.goals.model.augment import partial_view
 from embodiflow.goals.model.calibration import Calibration
+from embodiflow.goals.model.continued import sample, was_continued, with_each_task
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.schema import load_examples, save_examples
 from embodiflow.learning.job import Job, stable_hash
@@ -21,14 +22,19 @@ def run(
     job: Job,
     affordances: AffordancesConfig,
     pools: PoolConfig,
+    continuation: ContinuationConfig,
     model: Path,
     validation: Path,
     out: Path,
 ) -> None:
     """Add everyday examples to the validation split, for the gate too, and fit confidence to it."""
     interpreter, examples = GoalInterpreter.load(model), labelled(load_examples(validation))
+    fitted_with = interpreter.pooling
     interpreter.pooling = replace(
-        interpreter.pooling, recall_weight=pools.recall_weight, title_weight=pools.title_weight
+        fitted_with,
+        score_only=pools.score_only,
+        recall_weight=pools.recall_weight,
+        title_weight=pools.title_weight,
     )
     # A robot has no titles, so confidence has to hold without them too.
     rng = random.Random(0)
@@ -36,8 +42,14 @@ def run(
     # A wording of the workspace's own means what its examples say.
     taken = {normalise(example.instruction) for example in (*interpreter.examples, *examples)}
     everyday = everyday_examples(affordances)
+    if continued := was_continued(model):
+        few = sample(examples, continuation.validation)
+        examples = with_each_task(few, examples, CHECKED_TASKS, CHECKED_PER_TASK)
     examples += [example for example in everyday if normalise(example.instruction) not in taken]
     save_examples(out / "validation.jsonl", examples)
+    if continued and interpreter.pooling == fitted_with:  # Its parent's weights still fit.
+        write_json(out / "weights.json", asdict(interpreter.calibration))
+        return job.finish({})
 
     some = sorted(examples + views, key=lambda example: stable_hash(example.instruction))[:MOST]
     evidence = list(job.each("example", interpreter.evidence(some), len(some)))

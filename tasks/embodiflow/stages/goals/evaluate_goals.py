@@ -2,18 +2,22 @@ from pathlib import Path
 from statistics import fmean
 
 from embodiflow.goals.baselines import lookup
+from embodiflow.goals.config import ContinuationConfig
 from embodiflow.goals.data.responses import as_responses
 from embodiflow.goals.metrics import best_candidate, compare, f1_measure, f1_scores
+from embodiflow.goals.model.continued import sample, was_continued
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning.job import Job
 from embodiflow.learning.measures import with_interval
 
 
-def run(job: Job, model: Path, data: Path) -> None:
+def run(job: Job, continuation: ContinuationConfig, model: Path, data: Path) -> None:
     """Score the interpreter on the test split, beside a lookup table and its own pools."""
     if not (examples := load_examples(data / "test.jsonl")):
         return job.finish({"test_examples": 0})
+    if was_continued(model):
+        examples = sample(examples, continuation.test)
     interpreter = GoalInterpreter.load(model)
     references = [example.goal for example in examples]
     pools = list(job.each("example", interpreter.pools(examples), len(examples)))

@@ -11,6 +11,7 @@ sft:
   renamed: 0
   balance: 0
   gradient_checkpointing: true
+continuation: {most_new: 0, practice: 0}
 pools:
   constrained: false
   score_only: true
