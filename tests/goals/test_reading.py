@@ -259,3 +259,7 @@ def test_a_malformed_atom_still_counts():
 def test_exported_answers_read_back(tmp_path):
     write_json(path := tmp_path / "ours.json", as_responses([Example("a", id="1_1")], [GOAL]))
     assert read_responses(path) == {"1_1": GOAL}
+
+
+def test_a_stray_key_in_a_sentence_is_dropped():
+    assert example_from({"instruction": "\bsit do\x7fwn", "goal": "SIT"}).instruction == "sit down"

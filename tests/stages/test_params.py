@@ -168,3 +168,10 @@ def test_the_paper_profile_has_none_of_our_additions(tmp_path):
     ]
     assert values["affordances.commands"] == 0
     assert values["pools.score_only"]
+
+
+def test_init_takes_settings_and_refuses_unknown_ones_before_it_writes(tmp_path):
+    assert read_values(init(tmp_path / "w", settings=["fetch.every=0"]).root)["fetch"]["every"] == 0
+    with pytest.raises(EmbodiflowError, match=r"fetch\.evry: unknown key"):
+        init(tmp_path / "other", settings=["fetch.evry=0"])
+    assert not (tmp_path / "other").exists()

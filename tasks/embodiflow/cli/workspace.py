@@ -11,12 +11,16 @@ app = Typer()
 
 @app.command()
 def init(
-    folder: Path, profile: Annotated[str, Option(help="smoke, quick or paper.")] = "quick"
+    folder: Path,
+    profile: Annotated[str, Option(help="smoke, quick or paper.")] = "quick",
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a parameter.")
+    ] = None,
 ) -> None:
     """Make a workspace."""
     from embodiflow.ops import workspace
 
-    workspace.init(folder, profile)
+    workspace.init(folder, profile, settings or ())
     if not (folder / ".git").exists():
         print(
             "It is part of a larger git repository: commit its files, data/ included.",

@@ -1,5 +1,6 @@
 """Making a workspace."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError
@@ -9,15 +10,22 @@ from embodiflow.ops.system.paths import Workspace
 EXAMPLES = "data/examples.jsonl"
 
 
-def init(folder: Path, profile: str = "quick") -> Workspace:
-    """Make a workspace with that profile's parameters, and a git repository unless it is in one."""
-    from embodiflow.ops.templates.files import PROFILES, write_template
+def init(folder: Path, profile: str = "quick", settings: Sequence[str] = ()) -> Workspace:
+    """Make a workspace with that profile's parameters, and a git repository unless it is in one.
+
+    Each of `settings`, as `KEY=VALUE`, changes one of the parameters.
+    """
+    from embodiflow.ops.templates.files import PROFILES, TEMPLATE, write_template
+    from embodiflow.params.editing import edit_params, parse_settings, with_settings
+    from embodiflow.params.files import PARAMS, read_yaml
 
     if profile not in PROFILES:
         raise EmbodiflowError(f"there is no profile {profile!r}; choose from {', '.join(PROFILES)}")
+    with_settings(read_yaml(TEMPLATE / PARAMS), settings)  # An unknown key leaves no folder.
     cloned = folder.is_dir() and [path.name for path in folder.iterdir()] == [".git"]
     root = folder.resolve() if cloned else empty_folder(folder)
     write_template(root, profile)
+    edit_params(root / PARAMS, parse_settings(settings))
     (root / EXAMPLES).parent.mkdir()
     (root / EXAMPLES).touch()
     if not _in_repository(root):

@@ -19,6 +19,8 @@ MAX_PROBLEMS = 10
 MAX_GOAL_BYTES = 1000  # A tokenizer makes at most one token of a byte.
 MAX_LABEL = 200
 FIELDS = frozenset("instruction objects goal title family id split pin pinned".split())
+# Keys that slip in unseen, such as backspace. NUL and escape mean that the rest is garbled too.
+_STRAY = re.compile(r"[\x01-\x08\x0e-\x1a\x7f]")
 
 
 def read_examples(path: Path, need_goal: bool = True) -> list[Example]:
@@ -67,7 +69,7 @@ def checked(example: Example) -> Example:
     if not wording(example.instruction):
         raise EmbodiflowError(f"the instruction {example.instruction!r:.60} has no words")
     texts = (example.instruction, example.title, example.family, example.id)
-    if control := re.search(r"[\0-\x08\x0e-\x1f\x7f]", "".join(texts)):
+    if control := re.search(r"[\0\x1b]", "".join(texts)):
         raise EmbodiflowError(f"the text holds the control character {control[0]!r}; delete it")
     if max(len(example.family), len(example.id)) > MAX_LABEL:
         raise EmbodiflowError(f"a family or an id may have up to {MAX_LABEL} characters")
@@ -145,4 +147,4 @@ def _instruction(cells: Mapping[str, Any]) -> str:
 def _text(cells: Mapping[str, Any], column: str) -> str:
     if isinstance(value := cells.get(column, ""), list | dict) and column != "id":
         raise EmbodiflowError(f"the {column} has to be text")
-    return " ".join(as_text(value).split())
+    return " ".join(_STRAY.sub("", as_text(value)).split())

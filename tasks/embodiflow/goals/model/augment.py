@@ -64,7 +64,8 @@ def renamed(example: Example, names: Sequence[str], rng: random.Random) -> Examp
     title, text = (
         mention.sub(new.replace("_", " "), t) for t in (example.title, example.instruction)
     )
-    if not example.objects and (title, text) == (example.title, example.instruction):
+    shown = example.objects and example.title  # Only then does the prompt list every object.
+    if not shown and (title, text) == (example.title, example.instruction):
         return example
 
     def swap(objects: tuple[str, ...]) -> tuple[str, ...]:

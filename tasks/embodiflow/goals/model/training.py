@@ -47,7 +47,9 @@ def train_sft(
     draws = min(config.budget, config.epochs * len(examples))
     epochs = math.ceil(draws / max(1, len(examples)))
     share = max(LEAST_AUGMENTED, AUGMENTED / max(AUGMENTED, draws))
-    thinner = {key: share * getattr(config, key) for key in ("practice", "partial_views")}
+    thinner = {
+        key: share * getattr(config, key) for key in ("practice", "partial_views", "renamed")
+    }
     config = replace(config, epochs=max(1, epochs), **thinner)
     rehearsal = Rehearsal(commands)
 

@@ -20,6 +20,7 @@ from embodiflow.ops.release import files
 from embodiflow.ops.release.about import About, about, terms
 from embodiflow.ops.release.answers import remembering
 from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.system.paths import Workspace
 
 TRAINED = "trained.json"  # The hashes of the ids of a version's training examples.
 CHECKS_PER_SLICE = 10
@@ -40,10 +41,20 @@ class Subject:
 
     about: About
     model: Hosted
+    workspace: Workspace
 
     def results(self, data: Path, through: Answering | None = None) -> list[Result]:
         if is_built_in(self.about.kind):
-            found = list(resolve_name(self.about.kind).measure(through or self.model, data))
+            kind = resolve_name(self.about.kind)
+            found = list(kind.measure(through or self.model, data))
+            for name, scorer in kind.scorers:
+                scores = resolve_name(scorer)(found, data, self.workspace)
+                found = [
+                    result
+                    if score is None
+                    else replace(result, further={**result.further, name: score})
+                    for result, score in zip(found, scores, strict=True)
+                ]
         else:
             found = [Result(**result) for result in self.model.call("measure", data)]
             if max((result.score for result in found), default=0) == 1:
@@ -59,7 +70,7 @@ class Subject:
 @contextmanager
 def subject(registry: Registry, version: ModelVersion) -> Iterator[Subject]:
     with closing(Hosted(files.package(registry.workspace, version))) as model:
-        yield Subject(about(registry, version), model)
+        yield Subject(about(registry, version), model, registry.workspace)
 
 
 def _checked(result: Result) -> Result:
