@@ -32,7 +32,7 @@ class _Step(NamedTuple):
 
 
 def as_text(env_id: str, episode: Episode) -> str:
-    lines = []
+    lines: list[str] = []
     for env, caption, note, _, said in _steps(env_id, episode):
         if said and not lines:
             lines.append(f"mission: {said}")
