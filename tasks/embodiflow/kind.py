@@ -51,6 +51,15 @@ class Result:
     generic: bool = False  # It came with the kind, and is not counted in `gate.min_examples`.
 
 
+@dataclass(frozen=True)
+class Exports:
+    """What a kind's exports need, and the forms that they can take."""
+
+    requirements: Sequence[str] = ()  # The names of packages, as pip has them.
+    # The fastest first. One is used only if it scores well enough; the last has to be exact.
+    precisions: Sequence[str] = ("fp32",)
+
+
 class Answering(Protocol):
     """A loaded model: a kind itself, or a registered version in a process of its own."""
 
@@ -62,6 +71,7 @@ class Kind(ABC):
 
     signature: ClassVar[Signature]
     card: ClassVar[Card]
+    exports: ClassVar[Exports | None] = None  # If it has `export`.
 
     def __init__(self, model: Any) -> None:
         self.model = model
@@ -99,6 +109,16 @@ class Kind(ABC):
     def as_validation(file: Path, scratch: Path) -> Path:
         """A user's labelled file in the form that `measure` reads, which `scratch` may hold."""
         return file
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        """Write into `folder` a form of the model at `path` that `load_export` reads."""
+        raise NotImplementedError(f"{cls.__name__} has `exports`, so it needs `export` too")
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        """Read what `export` wrote, with no package but those that `exports` requires."""
+        return cls.load(folder)
 
 
 def is_built_in(kind: str) -> bool:

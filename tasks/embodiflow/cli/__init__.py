@@ -8,6 +8,7 @@ from typer import Typer
 from embodiflow.cli import (
     acting,
     examples,
+    export,
     inference,
     measuring,
     serving,
@@ -25,7 +26,8 @@ app = Typer(
     pretty_exceptions_enable=False,
     **STYLE,
 )
-for group in (workspace, upgrade, training, versions, inference, serving, acting, measuring):
+GROUPS = (workspace, upgrade, training, versions, inference, serving, export, acting, measuring)
+for group in GROUPS:
     app.add_typer(group.app)
 app.add_typer(examples.app, name="data")
 

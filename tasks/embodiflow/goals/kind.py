@@ -16,7 +16,7 @@ from embodiflow.goals.schema import (
     load_examples,
     save_examples,
 )
-from embodiflow.kind import Answering, Card, Kind, Result, Row, Signature
+from embodiflow.kind import Answering, Card, Exports, Kind, Result, Row, Signature
 
 NAME = "goal-interpreter"
 
@@ -54,12 +54,27 @@ class GoalKind(ExamplesKind):
         "all_f1",
         'interpret "wash dishes with dishwasher" --objects character,dishwasher,plate,dish_soap',
     )
+    exports = Exports(
+        ("numpy", "onnxruntime", "rapidfuzz", "safetensors", "tokenizers"), ("int8-blocks", "fp32")
+    )
 
     @classmethod
     def load(cls, path: Path) -> Self:
         from embodiflow.goals.model.interpreter import GoalInterpreter
 
         return cls(GoalInterpreter.load(path))
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        from embodiflow.goals.export import write
+
+        write(path, folder, precision)
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        from embodiflow.goals.export import load
+
+        return cls(load(folder))
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
         examples = [example_from(row, need_goal=False) for row in rows]

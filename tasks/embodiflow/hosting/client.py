@@ -17,13 +17,15 @@ from ..kind import Row
 from .checksum import checksum
 
 RECORD = "version.json"  # Names the kind and the model. Versions in format 1 have none.
+EXPORT_RECORD = "export.json"  # The same for an export, with its requirements and its origin.
 _ERRORS = {"input": EmbodiflowError, "machine": TransientError, "model": BrokenModelError}
 
 
 class Worker:
     """A process that ends with this object. It imports `libraries` while it waits for a version."""
 
-    def __init__(self, libraries: Sequence[str] = ()) -> None:
+    def __init__(self, libraries: Sequence[str] = (), **variables: str) -> None:
+        """`variables` are added to its environment."""
         ours, theirs = socket.socketpair()
         script = Path(__file__).with_name("worker.py")
         with theirs:
@@ -33,6 +35,7 @@ class Worker:
                 stdout=2,  # What a model prints is no part of a command's result.
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
+                env=os.environ | variables,
             )
         self.owner, self._connection = os.getpid(), Connection(ours.detach())
         self.close = weakref.finalize(self, _end, self.process, self.owner)
@@ -64,7 +67,7 @@ def _end(process: "subprocess.Popen[bytes]", owner: int) -> None:
 
 
 class Hosted:
-    """A version's files, answering through the contract of `embodiflow.kind.Kind`."""
+    """A version's files or an export's, answering through the contract of `kind.Kind`."""
 
     def __init__(self, folder: Path, worker: Worker | None = None) -> None:
         self.folder, self._lock = folder.absolute(), threading.Lock()
@@ -110,10 +113,10 @@ class Hosted:
 
 
 def read_record(folder: Path) -> dict[str, Any]:
-    if not (folder / RECORD).exists():
-        return {"model": "artifacts/model"}
-    record: dict[str, Any] = json.loads((folder / RECORD).read_bytes())
-    return record
+    for name in (RECORD, EXPORT_RECORD):
+        if (folder / name).exists():
+            return dict(json.loads((folder / name).read_bytes()))
+    return {"model": "artifacts/model"}
 
 
 def damage(folder: Path, digest: str | None = None) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
@@ -16,6 +17,17 @@ _TYPES: dict[str, Any] = {
     "bool": bool,
     "list": list | tuple,
 }
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
+def parse(text: str) -> Any:
+    """JSON, in which no object may have a key twice."""
+    return json.loads(text, object_pairs_hook=_without_repeats)
+
+
+def encode(value: Any) -> bytes:
+    """One line of strict JSON. Raises `ValueError` for NaN, infinity or half of a character."""
+    return _ENCODER.encode(value).encode()
 
 
 def conform(row: Any, signature: Mapping[str, Any], where: str) -> Row:
@@ -26,6 +38,16 @@ def conform(row: Any, signature: Mapping[str, Any], where: str) -> Row:
         return _conformed(row, signature)
     except EmbodiflowError as error:
         raise EmbodiflowError(f"{where}: {error}") from None
+
+
+def encoded(row: Any, signature: Mapping[str, Any], where: str) -> bytes:
+    """The conformed row as strict JSON."""
+    try:
+        return encode(conform(row, signature, where))
+    except UnicodeEncodeError:
+        raise EmbodiflowError(f"{where}: it holds half of a character (a lone surrogate)") from None
+    except (ValueError, RecursionError):
+        raise EmbodiflowError(f"{where}: it holds NaN or infinity, or is nested too deep") from None
 
 
 def find_column(column: str, names: Collection[Any]) -> Any:
@@ -80,3 +102,10 @@ def _typed(value: Any, kind: str) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError(kind)
     return [_typed(each, inner[:-1]) for each in value] if outer == "list" else value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"an object has two keys called {key}")
+    return found

@@ -33,7 +33,9 @@ class Host:
     def open(self, folder: Path, record: Mapping[str, Any]) -> dict[str, Any]:
         sys.path.insert(0, str(folder / "code"))
         import_module("embodiflow")  # It turns the libraries' telemetry off.
-        self._path = folder / record["model"]
+        self._path, self._exported = folder / record["model"], "requirements" in record
+        if self._exported:
+            import_module("embodiflow.portable.packages").hide_all_but(record["requirements"])
         if "kind" in record:
             self._kind = resolve_name(record["kind"])
         else:
@@ -49,11 +51,14 @@ class Host:
         signature = asdict(self._kind.signature)
         for side in ("inputs", "outputs"):
             signature[side] = {name: _spelled(kind) for name, kind in signature[side].items()}
-        return {"signature": signature, "card": asdict(self._kind.card)}
+        contract = {"signature": signature, "card": asdict(self._kind.card)}
+        if exports := getattr(self._kind, "exports", None):
+            contract["exports"] = asdict(exports)
+        return contract
 
     @cached_property
     def model(self) -> Any:
-        model = self._kind.load(self._path)
+        model = (self._kind.load_export if self._exported else self._kind.load)(self._path)
         if not isinstance(model, self._kind):
             raise TypeError(f"{self._kind.__name__}.load has to return a {self._kind.__name__}")
         model.predict = partial(self._checked, model.predict)  # Also when `measure` calls it.
@@ -76,13 +81,13 @@ class Host:
         answers = self.model.predict(rows)
         if self._kind.signature.vector:
             return import_module("numpy").asarray(answers, "float32")
-        return _plain(list(answers))
+        return plain(list(answers))
 
     def measure(self, data: Path) -> list[dict[str, Any]]:
         results = list(self._kind.measure(self.model, data))
         if not all(hasattr(result, "score") for result in results):
             raise TypeError("measure has to give an embodiflow.kind.Result for each example")
-        return [_plain(vars(result)) for result in results]
+        return [plain(vars(result)) for result in results]
 
     def trained_on(self, data: Path) -> list[str]:
         ids = self._kind.trained_on(data)
@@ -96,6 +101,9 @@ class Host:
 
     def as_validation(self, file: Path, scratch: Path) -> Path:
         return Path(self._kind.as_validation(file, scratch))
+
+    def export(self, folder: Path, precision: str) -> None:
+        self._kind.export(self._path, folder, precision)
 
     def play(self, env: str, seeds: list[int], say: str | None, modules: Path | None) -> int:
         if modules and ":" in env and str(modules) not in sys.path:
@@ -120,18 +128,18 @@ def _played(episode: Any) -> SimpleNamespace:
     return SimpleNamespace(**{key: getattr(episode, key) for key in kept}, notes=notes)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """As JSON could hold it. NumPy's and torch's numbers become Python's."""
     if type(value) in (str, int, float, bool, type(None)):
         return value
     if isinstance(value, Enum):
-        return _plain(value.value)
+        return plain(value.value)
     if isinstance(value, Mapping):
-        return {str(key): _plain(each) for key, each in value.items()}
+        return {str(key): plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_plain, value))
+        return list(map(plain, value))
     if hasattr(value, "tolist"):
-        return _plain(value.tolist())
+        return plain(value.tolist())
     raise TypeError(f"a {type(value).__name__} cannot be part of an answer: use what JSON has")
 
 
@@ -141,6 +149,10 @@ def _fault(error: Exception, operation: str) -> tuple[str, str]:
     starved = "out of memory" in text or getattr(error, "errno", 0) in (errno.ENOSPC, errno.ENOMEM)
     if starved or kinds & {"DownloadError", "TransientError", "MemoryError"}:
         return "machine", text or "out of memory"
+    if isinstance(error, ModuleNotFoundError):
+        package = str(error.name).partition(".")[0]
+        if sys.modules.get(package, True) is None:  # As `portable.packages` hides it.
+            return "model", f"it needs {package}, which is not among its requirements"
     if operation not in ("open", "load") and kinds & {"EmbodiflowError", "ValueError"}:
         return "input", text
     if os.environ.get("EMBODIFLOW_DEBUG"):

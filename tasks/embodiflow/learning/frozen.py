@@ -17,7 +17,7 @@ class Frozen:
 
     def product(self, x: Tensor, backwards: bool = False, gelu: bool = False) -> Tensor:
         weight, bias = (self.weight.T, None) if backwards else (self.weight, self.bias)
-        if x.shape[:-1].numel() > self._most_rows:
+        if torch.jit.is_tracing() or x.shape[:-1].numel() > self._most_rows:
             y = F.linear(x, weight, bias)
             return F.gelu(y) if gelu else y
         if backwards not in self._laid_out:

@@ -24,12 +24,25 @@ MODES = {
 }
 
 
+def reads_first_only(modes: Sequence[str], skip: int) -> bool:
+    return list(modes) == ["cls"] and not skip
+
+
+def pool_states(states: Tensor, real: Tensor, modes: Sequence[str], skip: int) -> Tensor:
+    """The vectors of all `modes` joined, over the real tokens after the first `skip`."""
+    if reads_first_only(modes, skip):
+        return states[:, 0]
+    places = torch.arange(real.shape[1], device=real.device)
+    counted = real & (places >= (real.sum(1, keepdim=True) - 1).clamp(max=skip))
+    return torch.cat([pool(states, counted, mode) for mode in modes], 1)
+
+
 def pool(states: Tensor, counted: Tensor, mode: str) -> Tensor:
     """[text, token, width] to [text, width], over the tokens that are `counted`."""
     places = torch.arange(1, counted.shape[1] + 1, device=counted.device) * counted
     if mode in ("cls", "lasttoken"):
         chosen = (counted.int() if mode == "cls" else places).argmax(1)
-        return states[torch.arange(len(states)), chosen]
+        return states[torch.arange(states.shape[0]), chosen]
     if mode == "max":
         return states.masked_fill(~counted[..., None], -torch.inf).amax(1)
     weights = places if mode == "weightedmean" else counted

@@ -1,57 +1,18 @@
 """Any text encoder of transformers, from token sequences of any length to vectors."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from embodiflow.errors import EmbodiflowError
 from embodiflow.learning import bert
-from embodiflow.learning.architecture import layer_stacks, positions
-from embodiflow.learning.backbones import PROBE
+from embodiflow.learning.architecture import layer_stacks
 from embodiflow.learning.batches import in_batches
-from embodiflow.learning.pooling import pool
+from embodiflow.learning.pooling import pool_states, reads_first_only
 from embodiflow.learning.runtime import Runtime
-from embodiflow.learning.templates import MARK, fill
-
-USUAL_POSITIONS = 512  # For a model with relative positions, which states no limit.
-
-
-class Window(NamedTuple):
-    """What the model reads at once: at most `size` tokens, with the same ones around any text."""
-
-    start: Sequence[int]
-    end: Sequence[int]
-    size: int
-
-    @classmethod
-    def of(cls, tokenizer: Any, model: Any, size: int | None = None) -> "Window":
-        """`size` is the length that the model was trained for, if the tokenizer's is not."""
-        marked = tokenizer(PROBE, return_special_tokens_mask=True)
-        tokens, added = marked["input_ids"], marked["special_tokens_mask"]
-        start, end = tokens[: added.index(0)], tokens[len(tokens) - added[::-1].index(0) :]
-        most = positions(model) or max(size or 0, USUAL_POSITIONS)
-        return cls(start, end, min(size or tokenizer.model_max_length, most))
-
-    def as_chat(self, tokenizer: Any, system: str, options: dict[str, Any]) -> "Window":
-        """With the text as a user's message."""
-        turns = [{"role": "system", "content": system}, {"role": "user", "content": MARK}]
-        before, _, after = fill(tokenizer, turns if system else turns[1:], **options).partition(
-            MARK
-        )
-        start, end = (tokenizer.encode(part, add_special_tokens=False) for part in (before, after))
-        return Window(start, end, self.size)
-
-    def split(self, tokens: Sequence[int], prompt: int = 0) -> list[list[int]]:
-        """As few windows as hold the text, of equal length. Each repeats the `prompt` tokens."""
-        start, text = [*self.start, *tokens[:prompt]], tokens[prompt:]
-        if (room := self.size - len(start) - len(self.end)) < 1:
-            raise EmbodiflowError(f"the backbone reads {self.size} tokens, too few for any text")
-        count = max(1, -(-len(text) // room))
-        parts = (text[len(text) * n // count : len(text) * (n + 1) // count] for n in range(count))
-        # A tokenizer can drop every character of a text, and a model cannot read nothing.
-        return [[*start, *part, *self.end] or [0] for part in parts]
+from embodiflow.learning.windows import Window as Window
 
 
 class TextEncoder(nn.Module):
@@ -62,7 +23,7 @@ class TextEncoder(nn.Module):
         self.model, self.runtime, self.fast = model, runtime, bert.matches(model)
         config = model.config.get_text_config()
         self.width: int = config.hidden_size
-        self._pad = getattr(config, "pad_token_id", None) or 0
+        self.pad = getattr(config, "pad_token_id", None) or 0
         self._rate: float | None = None
         if self.fast:
             model.pooler = None
@@ -98,21 +59,19 @@ class TextEncoder(nn.Module):
         skip: int = 0,
     ) -> Tensor:
         """Each text's vector: the mean over its windows, each pooled without its first `skip`."""
-        first_only = list(modes) == ["cls"] and not skip
-
-        def pooled(tokens: Tensor, real: Tensor) -> Tensor:
-            states = self.states(tokens, real, dropout, first_only)
-            if first_only:
-                return states[:, 0]
-            places = torch.arange(real.shape[1], device=real.device)
-            counted = real & (places >= (real.sum(1, keepdim=True) - 1).clamp(max=skip))
-            return torch.cat([pool(states, counted, mode) for mode in modes], 1)
-
-        vectors = in_batches(pooled, [w for text in texts for w in text], self.runtime, self._pad)
+        pooled = partial(self.pooled, modes=modes, dropout=dropout, skip=skip)
+        vectors = in_batches(pooled, [w for text in texts for w in text], self.runtime, self.pad)
         if len(vectors) == len(texts):
             return vectors
         counts = torch.tensor(list(map(len, texts)), device=vectors.device)
         return torch.segment_reduce(vectors, "mean", lengths=counts)
+
+    def pooled(
+        self, tokens: Tensor, real: Tensor, modes: Sequence[str], dropout: float, skip: int
+    ) -> Tensor:
+        """A vector for each row of a padded batch."""
+        states = self.states(tokens, real, dropout, reads_first_only(modes, skip))
+        return pool_states(states, real, modes, skip)
 
     def states(self, tokens: Tensor, real: Tensor, dropout: float, first_only: bool) -> Tensor:
         if self.fast:

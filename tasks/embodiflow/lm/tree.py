@@ -76,6 +76,13 @@ class TokenTree:
         depths = np.array([ancestors.bit_count() - 1 for ancestors in sets])
         return Blocks(tokens, depths, keys, visible)
 
+    def masked(self, nodes: range) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Those nodes' tokens, the positions of all nodes up to their last, and which they see."""
+        tokens = np.array(self.tokens[nodes.start : nodes.stop], np.int64)
+        depths = np.array([seen.bit_count() - 1 for seen in self._visible[: nodes.stop]], np.int64)
+        visible = self._bits(self._visible[nodes.start : nodes.stop])[:, : nodes.stop]
+        return tokens, depths, visible.astype(bool)
+
     def _bits(self, sets: list[int]) -> np.ndarray:
         packed = b"".join(bits.to_bytes(len(self) // 8 + 1, "little") for bits in sets)
         rows = np.frombuffer(packed, np.uint8).reshape(len(sets), -1)

@@ -1,0 +1,1 @@
+"""Writing torch networks as the ONNX graphs that `portable` runs."""
