@@ -11,13 +11,13 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.evidence import compared
 from embodiflow.hosting.checksum import checksum
 from embodiflow.kind import Result
-from embodiflow.ops import export as exporting
+from embodiflow.ops import export_folder
 from embodiflow.ops.export import export, shortfall
 from embodiflow.ops.system.paths import Workspace
 from support import cli, cli_json
 from toy import Toy
 
-# The workspace's variable FAULT makes its exports go wrong in one way or another.
+# The variable FAULT makes its exports go wrong in one way or another.
 HOOK = """
     exports = Exports(["numpy"], ["coarse", "exact"])
 
@@ -143,7 +143,7 @@ def test_a_failure_leaves_the_earlier_export(
 
 
 def test_a_version_from_before_exports_is_told_what_to_do(toy, tmp_path, monkeypatch):
-    monkeypatch.setattr(exporting, "START", exporting.START.with_name("absent.py"))
+    monkeypatch.setattr(export_folder, "START", export_folder.START.with_name("absent.py"))
     with pytest.raises(EmbodiflowError, match="release that cannot export"):
         export("toy", tmp_path / "a" / "b", workspace=toy.workspace)
     assert not list(tmp_path.iterdir())

@@ -85,7 +85,8 @@ def _trace_body(graph: Graph, model: Any) -> list[str]:
         output = model.base_model(
             tokens[None], position_ids=new[None], attention_mask=masks, **{cache_name: cache}
         )
-        present = (part for layer in cache.layers for part in (layer.keys, layer.values))
+        layers: list[Any] = cache.layers
+        present = (part for layer in layers for part in (layer.keys, layer.values))
         return [output.last_hidden_state, *present]
 
     def example(new: int, old: int) -> dict[str, Tensor]:
