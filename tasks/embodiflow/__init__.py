@@ -12,6 +12,7 @@ for _name, _value in {
     "MLFLOW_ALLOW_PICKLE_DESERIALIZATION": "false",
     "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
     "MLFLOW_LOGGING_LEVEL": "WARNING",
+    "ORT_DISABLE_TELEMETRY": "1",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
 }.items():
     os.environ.setdefault(_name, _value)

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 from embodiflow.hosting.client import RECORD, Hosted, Worker
+from embodiflow.hosting.rows import encode
 from embodiflow.ops.server import batching
 from embodiflow.ops.server.capacity import LIMITS, Capacity
 from embodiflow.ops.server.job import Job
 from embodiflow.ops.server.metrics import Metrics
-from embodiflow.ops.server.reading import MAX_BYTES, MAX_ROWS, encode
+from embodiflow.ops.server.reading import MAX_BYTES, MAX_ROWS
 from embodiflow.ops.server.refusals import Refusal
 from embodiflow.ops.server.slices import SLICE_SECONDS, Slicer
 from support import wait_until

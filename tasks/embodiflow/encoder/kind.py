@@ -7,7 +7,7 @@ from typing import Any, Self
 from embodiflow.encoder.evaluation import retrievals
 from embodiflow.goals.kind import ExamplesKind
 from embodiflow.goals.schema import load_examples
-from embodiflow.kind import Answering, Card, Result, Row, Signature
+from embodiflow.kind import Answering, Card, Exports, Result, Row, Signature
 
 NAME = "instruction-encoder"
 
@@ -21,12 +21,25 @@ class EncoderKind(ExamplesKind):
         "map_at_r",
         'embed "put the red block into the blue box"',
     )
+    exports = Exports(("numpy", "onnxruntime", "tokenizers"), ("int8", "int8-blocks", "fp32"))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         from embodiflow.encoder.model import InstructionEncoder
 
         return cls(InstructionEncoder.load(path))
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        from embodiflow.encoder.export import write
+
+        write(path, folder, precision)
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        from embodiflow.encoder.export import ExportedEncoder
+
+        return cls(ExportedEncoder(folder))
 
     def predict(self, rows: Sequence[Row]) -> Any:
         return self.model.embed([row["text"] for row in rows])

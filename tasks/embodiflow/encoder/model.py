@@ -11,18 +11,19 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from embodiflow.encoder.config import EncoderConfig
+from embodiflow.encoder.texts import TextFormat, each_once
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning import backbones
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.pooling import Recipe, read_recipe
 from embodiflow.learning.runtime import Runtime, finite
-from embodiflow.learning.text_encoder import TextEncoder, Window
+from embodiflow.learning.text_encoder import TextEncoder
 from embodiflow.learning.weights import load_into
+from embodiflow.learning.windows import Window
 
 NAME = "instruction-encoder"
 HIDDEN_SIZE = 256
-MAX_CHARACTERS = 10_000
 
 
 class InstructionEncoder(nn.Module):
@@ -33,10 +34,10 @@ class InstructionEncoder(nn.Module):
         self.tokenizer, self.recipe, self.size, self.backbone = tokenizer, recipe, size, backbone
         self.runtime = Runtime.detect()
         self.body = TextEncoder(model, self.runtime)
-        self.window, self._prompt = Window.of(tokenizer, model, recipe.max_tokens), recipe.prompt
+        self.window, prompt = Window.of(tokenizer, model, recipe.max_tokens), recipe.prompt
         if recipe.chat is not None:
-            self.window = self.window.as_chat(tokenizer, recipe.prompt, recipe.chat)
-            self._prompt = ""
+            self.window, prompt = self.window.as_chat(tokenizer, recipe.prompt, recipe.chat), ""
+        self.format = TextFormat(self.window, prompt, recipe.lower_case)
         self.head: Any = nn.Sequential(
             nn.Linear(recipe.width(self.body.width), HIDDEN_SIZE),
             nn.GELU(),
@@ -106,41 +107,25 @@ class InstructionEncoder(nn.Module):
         second.weight[:kept], second.bias[:kept] = 0, 0
         second.weight[:kept, : 2 * kept] = torch.cat([torch.eye(kept), -torch.eye(kept)], 1)
 
+    @property
+    def skip(self) -> int:
+        """How many tokens at the start of a window the pooling leaves out."""
+        return 0 if self.recipe.include_prompt else self.format.prompt_length(self.tokenizer)
+
     def pooled(self, texts: Sequence[str]) -> Tensor:
         """The backbone's own vector for each text. A long text is read in several windows."""
-        for text in texts:
-            if not text.strip() or len(text) > MAX_CHARACTERS:
-                raise EmbodiflowError(
-                    f"a text has {len(text.strip())} characters; it needs 1 to {MAX_CHARACTERS}"
-                )
-        recipe, window = self.recipe, self.window
-        prompt, *sequences = self._tokenize([self._prompt + text for text in ("", *texts)])
-        windows = [window.split(tokens, len(prompt)) for tokens in sequences]
-        skip = len(window.start) + len(prompt) if prompt and not recipe.include_prompt else 0
-        return self.steps(self.body(windows, recipe.modes, skip=skip)).float()
+        windows = self.format.windows(self.tokenizer, texts)
+        return self.steps(self.body(windows, self.recipe.modes, skip=self.skip)).float()
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         return self.head(self.pooled(texts))
 
     @torch.inference_mode()
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        if not texts:
-            return np.zeros((0, self.size), np.float32)
-        rows: dict[str, int] = {}
-        order = [rows.setdefault(text, len(rows)) for text in texts]
-        return finite(self(list(rows))).cpu().numpy()[order]
+        return each_once(lambda some: finite(self(some)).cpu().numpy(), texts, self.size)
 
     def untrained_backbone(self) -> Callable[[Sequence[str]], np.ndarray]:
         """The baseline: the backbone's own vectors, as they were before training."""
         original = self._pretrained(self.backbone, self.size)
         original.tokenizer, original.head = self.tokenizer, nn.Sequential()
         return original.embed
-
-    def _tokenize(self, texts: list[str]) -> list[list[int]]:
-        return self.tokenizer(
-            [text.lower() for text in texts] if self.recipe.lower_case else texts,
-            add_special_tokens=False,
-            split_special_tokens=True,
-            return_attention_mask=False,
-            return_token_type_ids=False,
-        )["input_ids"]

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -93,7 +93,7 @@ def gather(
     registry: Registry, version: ModelVersion, rivals: Sequence[tuple[int, str]] = ()
 ) -> Evidence:
     """Measure a version, and each rival with its role, on that version's validation data."""
-    with _restored(registry, terms(version)["validation"]) as data:
+    with gate_data(registry, version) as data:
         try:
             new = _try(registry, version, *data)
         except TransientError:
@@ -187,3 +187,8 @@ def _restored(registry: Registry, hashes: dict[str, str]) -> Iterator[list[Path]
     with tempfile.TemporaryDirectory(dir=registry.workspace.home) as folder:
         Store(registry.workspace).restore(hashes, Path(folder))
         yield [Path(folder, path) for path in hashes]
+
+
+def gate_data(registry: Registry, version: ModelVersion) -> AbstractContextManager[list[Path]]:
+    """A version's validation file, and then any files of further checks."""
+    return _restored(registry, terms(version)["validation"])

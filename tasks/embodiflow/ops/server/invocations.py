@@ -15,12 +15,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.hosting.rows import encode
 from embodiflow.ops.server.access import Access
 from embodiflow.ops.server.capacity import Capacity, Claim
 from embodiflow.ops.server.champion import Champion
 from embodiflow.ops.server.job import Job
 from embodiflow.ops.server.metrics import Metrics
-from embodiflow.ops.server.reading import CSV, JSON, MAX_BYTES, encode, read_request
+from embodiflow.ops.server.reading import CSV, JSON, MAX_BYTES, read_request
 from embodiflow.ops.server.refusals import Refusal
 from embodiflow.ops.server.request_log import RequestLog
 

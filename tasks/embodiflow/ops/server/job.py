@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from embodiflow.ops.server.reading import encode
+from embodiflow.hosting.rows import encode
 from embodiflow.ops.server.refusals import Refusal
 
 CHUNK_BYTES = 2**17

@@ -2,27 +2,19 @@
 
 import csv
 import io
-import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.hosting.rows import conform, find_column
+from embodiflow.hosting.rows import encoded, find_column, parse
 from embodiflow.tables.rows import column_names
 
 MAX_BYTES, MAX_ROWS = 4 * 2**20, 10_000
 JSON, CSV = "application/json", "text/csv"
 FORMS = ("inputs", "instances", "dataframe_records", "dataframe_split")
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 Inputs = Mapping[str, str]
-
-
-def encode(value: Any) -> bytes:
-    """One line of strict JSON. Raises `ValueError` for NaN, infinity or half of a character."""
-    return _ENCODER.encode(value).encode()
 
 
 def read_request(body: bytes, content_type: str, signature: Mapping[str, Any]) -> list[bytes]:
@@ -38,16 +30,7 @@ def read_request(body: bytes, content_type: str, signature: Mapping[str, Any]) -
     if not 0 < len(rows) <= MAX_ROWS:
         found = "too many" if rows else "no"
         raise EmbodiflowError(f"the request has {found} rows; it needs 1 to {MAX_ROWS}")
-    return [_encoded(row, signature, f"row {number}") for number, row in enumerate(rows, 1)]
-
-
-def _encoded(row: Any, signature: Mapping[str, Any], where: str) -> bytes:
-    try:
-        return encode(conform(row, signature, where))
-    except UnicodeEncodeError:
-        raise EmbodiflowError(f"{where}: it holds half of a character (a lone surrogate)") from None
-    except (ValueError, RecursionError):
-        raise EmbodiflowError(f"{where}: it holds NaN or infinity, or is nested too deep") from None
+    return [encoded(row, signature, f"row {number}") for number, row in enumerate(rows, 1)]
 
 
 def _csv_rows(text: str, inputs: Inputs) -> Iterable[Any]:
@@ -58,7 +41,7 @@ def _csv_rows(text: str, inputs: Inputs) -> Iterable[Any]:
 
 
 def _json_rows(text: str, inputs: Inputs) -> Iterable[Any]:
-    request = json.loads(text, object_pairs_hook=_without_repeats)
+    request = parse(text)
     if not isinstance(request, dict) or len(forms := request.keys() & FORMS) != 1:
         raise ValueError(f"it has to be an object with one of {', '.join(FORMS)}")
     data = request[form := forms.pop()]
@@ -124,10 +107,3 @@ def _is_by_column(data: dict[str, Any], inputs: Inputs) -> bool:
     for _ in range(kind.count("list")):
         value = value[0] if isinstance(value, list) and value else None
     return isinstance(value, list)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"an object has two keys called {key}")
-    return found
