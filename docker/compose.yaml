@@ -139,7 +139,7 @@ services:
       replicas: ${CPU_WORKERS:-1}
     healthcheck:
       <<: *health
-      test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --destination cpu@$$HOSTNAME"]
+      test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --timeout 10 --destination cpu@$$HOSTNAME"]
 
   gpu-worker:
     <<: *airflow
@@ -158,7 +158,7 @@ services:
             - {driver: nvidia, count: all, capabilities: [gpu]}
     healthcheck:
       <<: *health
-      test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --destination gpu@$$HOSTNAME"]
+      test: [CMD-SHELL, "celery --app airflow.providers.celery.executors.celery_executor.app inspect ping --timeout 10 --destination gpu@$$HOSTNAME"]
 
 volumes:
   postgres:

@@ -16,6 +16,8 @@ fi
 export AIRFLOW__CORE__EXECUTOR=CeleryExecutor AIRFLOW__CORE__LOAD_EXAMPLES=false
 # Redis hands a task out again after this long, so it exceeds the largest workers.timeout_hours.
 export AIRFLOW__CELERY_BROKER_TRANSPORT_OPTIONS__VISIBILITY_TIMEOUT=604800
+# On a busy host, the API server's first answer to a task takes far longer than the default 5 s.
+export AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT=60
 # Each of those parts clones the DAGs for itself.
 export AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_STORAGE_PATH=$AIRFLOW_HOME/bundles
 AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST=$(python - <<'PYTHON'

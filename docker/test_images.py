@@ -7,7 +7,6 @@ containers share this machine's network, so every host name is replaced by a por
 import base64
 import json
 import os
-import socket
 import subprocess
 from contextlib import ExitStack
 
@@ -19,7 +18,8 @@ from backends import PROJECT, backends, push_workspace
 from embodiflow.ops.system.git import git
 from support import AirflowApi, command, family, listening, wait_until
 
-SERVERS = ("mlflow", "api-server", "dag-processor", "scheduler", "cpu-worker")
+SERVERS = ("mlflow", "api-server", "dag-processor", "cpu-worker", "scheduler")
+DAGS = ("policy", "promote-action-prior", "promote-ulps-policy")
 
 
 def buildah(*arguments):
@@ -45,9 +45,11 @@ class Cluster:
             **dict.fromkeys(["AIRFLOW_SECRET", "MLFLOW_SECRET"], secret["flask"]),
             "AIRFLOW_JWT_SECRET": secret["jwt"],
         }
-        # The user's own docker/.env stays out of it.
-        compose = ["docker-compose", f"--env-file={os.devnull}", "--file=docker/compose.yaml"]
-        text = command(PROJECT, *compose, "config", env=settings).stdout
+        # The user's own docker/.env and variables stay out of it.
+        (top / ".env").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
+        compose = ["docker-compose", f"--env-file={top}/.env", "--file=docker/compose.yaml"]
+        bare = {"PATH": os.environ["PATH"]}
+        text = subprocess.check_output([*compose, "config"], cwd=PROJECT, env=bare, text=True)
         here = {name: f"127.0.0.1:{port}" for name, port in back.port.items()}
         for theirs, ours in {
             "@postgres/": f"@{here['postgres']}/",
@@ -77,8 +79,8 @@ class Cluster:
         env = {
             **service["environment"],
             "AIRFLOW__API__PORT": self.back.port["airflow"],
+            "AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": 3600,
             "AWS_EC2_METADATA_DISABLED": "true",
-            "HOSTNAME": socket.gethostname(),
             "MLFLOW_PORT": self.back.port["mlflow"],
             "MLFLOW_WORKERS": 1,
             "OMP_NUM_THREADS": 1,
@@ -86,7 +88,7 @@ class Cluster:
             **changes,
         }
         options = [f"--env={key}={value}" for key, value in env.items() if value is not None]
-        options += ["--isolation=chroot", *self.volumes]
+        options += ["--isolation=chroot", "--hostname=localhost", *self.volumes]
         return ["buildah", "run", *options, self.containers[name], "--", *arguments]
 
 
@@ -95,19 +97,19 @@ def cluster(tmp_path_factory):
     with ExitStack() as cleanup, backends(top := tmp_path_factory.mktemp("images")) as back:
         made = Cluster(top, back, cleanup)
         command(top, *made.inside("init"))
-        for name in SERVERS[:2]:
+        for name in SERVERS[:-1]:
             back.services.start(name, made.inside(name), os.environ)
         back.services.wait_for(f"{back.url['airflow']}/api/v2/version")
         back.services.wait_for(f"{back.url['mlflow']}/health")
-        for name in SERVERS[2:]:
-            back.services.start(name, made.inside(name), os.environ)
+        made.api = api = AirflowApi(back.port["airflow"], back.secret["airflow"])
+        for dag in wait_until(lambda: back.services.check() or api("dags")["dags"], 600, every=3):
+            api(f"dags/{dag['dag_id']}", "PATCH", is_paused=dag["dag_id"] not in DAGS)
+        back.services.start("scheduler", made.inside("scheduler"), os.environ)
         yield made
 
 
 def test_a_cluster_without_gpus_trains_registers_and_promotes(cluster):
-    back = cluster.back
-    api = AirflowApi(back.port["airflow"], back.secret["airflow"])
-    wait_until(lambda: back.services.check() or api("dags")["total_entries"], 600, every=3)
+    back, api = cluster.back, cluster.api
     assert api.outcome("policy", api.trigger("policy")) == "success"
 
     def promoted():

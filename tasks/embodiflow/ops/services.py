@@ -214,6 +214,7 @@ def _airflow_env(workspace: Workspace, port: int) -> dict[str, str]:
         core__execution_api_server_url=f"http://{HOST}:{port}/execution/",
         core__simple_auth_manager_users="admin:admin",
         core__simple_auth_manager_passwords_file=passwords,
+        workers__execution_api_timeout=60,  # On a busy machine, the first answer is slow.
         **_secrets(home / "keys.json", "api__secret_key", "api_auth__jwt_secret"),
     )
 
