@@ -31,17 +31,17 @@ def first_losses(train):
 def test_sft_and_core(params, examples):
     model = GoalInterpreter.create(config := replace(params.sft, epochs=1), examples, seed=0)
     assert first_losses(lambda job: train_sft(model, examples, config, job)) == [
-        12.7343,
-        10.9464,
-        10.7034,
+        12.7140,
+        11.0305,
+        10.7125,
     ]
     pools = [
         (one, [one.goal, other.goal]) for one, other in zip(examples, examples[::-1], strict=True)
     ]
     assert first_losses(lambda job: train_core(model, pools, params.core, job)) == [
-        6.4439,
-        6.6458,
-        6.5501,
+        6.4218,
+        6.7008,
+        6.6283,
     ]
 
 

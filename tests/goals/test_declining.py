@@ -108,11 +108,11 @@ def test_an_object_under_another_name_is_not_absent(model, said, meant, readings
 
 
 def test_a_saved_model_keeps_its_shortlist_and_calibration(model, tmp_path):
-    replace(model, calibration=Calibration([1] + [0] * 8, [0.9])).save(tmp_path)
+    replace(model, calibration=Calibration([1] + [0] * 9, [0.9])).save(tmp_path)
     loaded, example = GoalInterpreter.load(tmp_path), Example("the telly", ("television", "cup"))
     assert loaded.codec.prompt(example) == model.codec.prompt(example)
     assert loaded.codec.listed(example)["television"]
-    assert loaded.calibration == Calibration([1] + [0] * 8, [0.9])
+    assert loaded.calibration == Calibration([1] + [0] * 9, [0.9])
 
 
 @pytest.mark.parametrize(
@@ -157,11 +157,17 @@ def test_an_overconfident_model_is_brought_to_how_often_it_is_right():
 def test_more_precision_needs_more_confidence():
     calibration = Calibration(confidences=np.linspace(1, 0.2, 81).tolist())
     # The answers from t up have a mean confidence of (1 + t) / 2.
-    wanted = {0.6: 0.3, 0.8: 0.6, 0.95: 0.9, 1: 1}
+    wanted = {0.6: 0.2, 0.8: 0.6, 0.95: 0.9, 1: 1}
     found = {precision: calibration.threshold(precision) for precision in wanted}
     assert found == pytest.approx(wanted, abs=0.011)
     assert calibration.threshold(0) == 0
     assert Calibration().threshold(0.9) == 0.9
+
+
+def test_doubt_about_a_detail_is_answered_and_doubt_between_opposites_is_not():
+    calibration, fuller = Calibration(confidences=[1] * 9 + [0.3]), Goal([*ON, *ELSEWHERE])
+    assert calibration.is_sure([Candidate(ON, 0.45), Candidate(fuller, 0.4)], 0.85)
+    assert not calibration.is_sure([Candidate(ON, 0.45), Candidate(OFF, 0.4)], 0.85)
 
 
 def test_examples_teach_it_to_do_nothing_and_to_name_what_is_absent(sft_config, lexicon, fp32):

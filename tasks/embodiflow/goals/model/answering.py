@@ -87,9 +87,9 @@ class Answerer(Generic[N]):
         # The memory can vouch for a goal that the model itself finds unlikely.
         known = max(pool.mass, *(each.namesakes + each.neighbours for each in pool.features))
         # What the model was not shown of an instruction could have changed its answer.
-        known, confidence = (0, 0) if self.codec.cuts(example) else (known, candidates[0][1])
-        least = self.calibration.threshold(self.pooling.precision)
-        if confidence < least or known < self.pooling.unsure_below:
+        known *= not (cut := self.codec.cuts(example))
+        sure = self.calibration.is_sure(candidates, precision := self.pooling.precision)
+        if not sure or (cut and precision) or known < self.pooling.unsure_below:
             return Answer(candidates, True, Reason.LOW_CONFIDENCE)
         return Answer(candidates, False)
 
@@ -114,7 +114,7 @@ class Answerer(Generic[N]):
             kind = {"empty": not goal, "absent": bool(example.absent(goal)), "guessed": guessed}
             goals.append(goal)
             features.append(Features(total - math.log(readings), mean, *votes, habit, **kind))
-        return Evidence(goals, features)
+        return Evidence(goals, features, recalled.trust)
 
     def _mended(self, example: Example) -> Example:
         """Without typos. A word of a training example is never taken for one."""

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from embodiflow.goals.metrics import is_exact
+from embodiflow.goals.metrics import compare, is_exact
 from embodiflow.goals.schema import Candidate, Goal
 
 
@@ -24,6 +24,7 @@ class Features(NamedTuple):
     absent: float = 0  # 1 if it names an object that is not in the scene.
     guessed: float = 0  # 1 if it names one that only resembles what the instruction names.
     unlisted: float = 0  # 1 for the choice that the right answer is not in the pool.
+    familiar: float = 0  # For that choice, how much the request is like the training examples.
 
 
 DEFAULTS = Features(
@@ -39,9 +40,11 @@ SPREADS = Features(
     absent=0.7,
     guessed=1,
     unlisted=1,
+    familiar=2,
 )
 LEAST_LEFT = 0.002  # No pool is taken to hold more of the probability than all but this.
 QUANTILES = 200
+LEAST_CONFIDENCE, LEAST_F1 = 0.25, 0.6  # Of any answer, as shares of the precision that is wanted.
 
 
 class Evidence(NamedTuple):
@@ -49,6 +52,7 @@ class Evidence(NamedTuple):
 
     goals: list[Goal]
     features: list[Features]
+    trust: float = 0  # The memory's. Real examples are less regular than practice commands.
 
     @property
     def mass(self) -> float:
@@ -60,7 +64,7 @@ class Evidence(NamedTuple):
         return [Goal() if f.absent else g for g, f in zip(self.goals, self.features, strict=True)]
 
     def table(self) -> np.ndarray:
-        rest = Features(np.log(max(LEAST_LEFT, 1 - self.mass)), unlisted=1)
+        rest = Features(np.log(max(LEAST_LEFT, 1 - self.mass)), unlisted=1, familiar=self.trust)
         return np.array([*self.features, rest])
 
 
@@ -95,7 +99,9 @@ class Calibration:
 
         # A likelier or better supported candidate never ranks lower for it.
         off, rising, free = (0, 0), (0, None), (None, None)
-        bounds = [off, (0.1, None), *[off] * 6, free] if score_only else [rising] * 5 + [free] * 4
+        bounds = (
+            [off, (0.1, None), *[off] * 6, free, off] if score_only else [rising] * 5 + [free] * 5
+        )
         weights = minimize(loss, np.array(DEFAULTS), jac=True, bounds=bounds).x.round(4).tolist()
         bests = (cls(weights).ranked(pool)[0] for pool in pools)
         given = sorted((round(best.probability, 4) for best in bests if best.goal), reverse=True)
@@ -112,13 +118,21 @@ class Calibration:
         return sorted(map(Candidate._make, summed.items()), key=lambda each: -each.probability)
 
     def threshold(self, precision: float) -> float:
-        """The least confidence to answer at, for that share of the goals given to be right.
-
-        Many sure answers would cover for a few wild ones, so it is at least half the precision.
-        """
+        """The least confidence to answer at, for that share of the goals given to be right."""
         confidences = np.array(self.confidences)
         expected = confidences.cumsum() / np.arange(1, len(confidences) + 1)
-        return max(precision / 2, float(confidences[expected >= precision].min(initial=precision)))
+        return float(confidences[expected >= precision].min(initial=precision))
+
+    def is_sure(self, ranked: Sequence[Candidate], precision: float) -> bool:
+        """Many sure answers would cover for a few wild ones, so each has two more tests to pass.
+
+        One is of the F1 that the best goal can expect. Doubt between goals that differ in one
+        condition of five is less grave than doubt between opposites.
+        """
+        best, confidence = ranked[0]
+        expected = sum(chance * compare(best, goal).f1() for goal, chance in ranked)
+        least = max(self.threshold(precision), LEAST_CONFIDENCE * precision)
+        return confidence >= least and expected >= LEAST_F1 * precision
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:

@@ -142,7 +142,8 @@ class Codec:
     def answer(self, goal: Goal, example: Example | None = None) -> Tokens:
         """Its atoms come in the order of their objects in the example's prompt, and actions last.
 
-        The model can then write them down as it reads, and need not sort them.
+        The model can then write them down as it reads, and need not sort them. Of one object's
+        states the shortest comes first, so `oven on` starts alike with `oven closed` or without.
         """
         if not example:
             return self.atoms(goal.as_answer())
@@ -153,9 +154,9 @@ class Codec:
                 return listed.index(name)
             return len(listed) + len(text.partition(name.replace("_", " "))[0])
 
-        def order(atom: Atom) -> tuple[bool, int, int, list[int]]:
+        def order(atom: Atom) -> tuple[bool, int, int, list[int], int]:
             places = list(map(place, atom.objects))
-            return not places, max(places, default=0), -len(places), places
+            return not places, max(places, default=0), -len(places), places, len(atom.predicate)
 
         return self.atoms(sorted(goal.as_answer(), key=order))
 

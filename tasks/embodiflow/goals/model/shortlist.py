@@ -73,7 +73,8 @@ def _likeness(
     likeness = 0.99 * ALIKE * cosines * (cosines >= LEAST_MEANING)
     rows = defaultdict(list)
     for row, phrase in enumerate(said.values()):
-        rows[key(phrase)].append(row)
+        if not re.fullmatch(r"\w\w?_\w\w?", phrase):  # "Wake me at six" mentions no meat.
+            rows[key(phrase)].append(row)
     for column, aliases in enumerate(map(lexicon.aliases, objects)):
         for alias in aliases.keys() & rows.keys():
             likeness[rows[alias], column] = aliases[alias]

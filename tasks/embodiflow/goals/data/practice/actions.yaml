@@ -11,7 +11,7 @@
   kinds: item
   orders: |
     <take> {x}|<take> {x}|<take> {x}|pick {x} up|(bring|get|fetch|hand|give|pass) me {x}
-    (bring|hand|pass) {x} (to me|to me|here|over|over here|back to me)
+    (bring|hand|pass) {x} (to me|to me|here|over|over here|back to me|over to me)
     hold on to {x}|take {x} with you
   hints: |
     <want> {x}|(can|could) I have {x}|I could use {x}|{x}, (bring|give|hand) {x.it} to me
@@ -57,7 +57,7 @@
     <put> {x} <on> {y}|<put> {x} <on> {y}|<put> {x} <on> {y}|<carry> {x} (|over|back) to {y}
     (hang|rest|stack|stand|sit) {x} on {y}|(put|set|lay) {x} down (on|at) {y}
   hints: |
-    <want> {x} on {y}|{x} (<must>|belongs|goes|can go|should go) on {y}|{x} on {y}
+    <want> {x} on {y}|{x} (<must>|belongs|goes|can go|should go) on {y}|{x} on {y}|{x.bare} on {y}
     <check> {x} (is|ends up) on {y}|on {y}, <put> {x}|{y} is where {x} (goes|belongs)
     {x} (<must>|can be) (put|placed|moved|left) on {y}|(find|see) {x}(,|?) <put> {x.it} on {y}
     {x} (would (be|look) (better|nice)|is better off|lives|ought to go|is meant to go) on {y}
@@ -70,7 +70,8 @@
     <stow> {x} <in> {y}|<stow> {x} <in> {y}|<stow> {x} <in> {y}|<carry> {x} (|back) to {y}
   hints: |
     <want> {x} in {y}|{x} (<must>|belongs|goes|can go|should go) (in|inside) {y}
-    <check> {x} (is|ends up|gets) in {y}|{x} (in|into) {y}|(in|into) {y} with {x}|{y} is where {x} (goes|belongs)
+    <check> {x} (is|ends up|gets) in {y}|{x} (in|into) {y}|{x.bare} in {y}
+    (in|into) {y} with {x}|{y} is where {x} (goes|belongs)
     {x} (<must>|can be) (put|placed|kept|stored) in {y}|{x} (needs|has) to go (in|into) {y}
     {x} (would be (better|safer)|is better off|lives|ought to go|is meant to go) in {y}
     {x} (will (spoil|get lost|break) (out here|there)|is (in the way|still out)), <stow> {x.it} in {y}

@@ -158,6 +158,7 @@ errand: |
   say that again|stop talking|guess|count to ten|wait|hold on|take it easy|take a break|take care
   get lost|keep it up|open your mind|close the deal|put it this way|give me a second|write (a poem
   my essay)|solve this|fly to the moon|make me happy|take a guess|go on)
+  (wake|remind|call) me (up|) <day>|(switch|change|compare) my (supplier|provider|bank|<account>)
   (get|give) me directions to <city>|let (my bank|them|her) know (I'm in <city>|I'll be late)
 
 # --- Whole sentences ---
