@@ -16,7 +16,7 @@ from embodiflow.goals.schema import (
     load_examples,
     save_examples,
 )
-from embodiflow.kind import Answering, Card, Kind, Result, Row, Signature
+from embodiflow.kind import Answering, Card, Exports, Kind, Result, Row, Signature
 
 NAME = "goal-interpreter"
 UNSURE = "unsure"  # A result's answer, where the interpreter declined.
@@ -55,6 +55,9 @@ class GoalKind(ExamplesKind):
         "all_f1",
         'interpret "wash dishes with dishwasher" --objects character,dishwasher,plate,dish_soap',
     )
+    exports = Exports(
+        ("numpy", "onnxruntime", "rapidfuzz", "safetensors", "tokenizers"), ("int8-blocks", "fp32")
+    )
     scorers = (("task_success", "embodiflow.ops.acting:success_of"),)
 
     @classmethod
@@ -62,6 +65,18 @@ class GoalKind(ExamplesKind):
         from embodiflow.goals.model.interpreter import GoalInterpreter
 
         return cls(GoalInterpreter.load(path))
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        from embodiflow.goals.export import write
+
+        write(path, folder, precision)
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        from embodiflow.goals.export import load
+
+        return cls(load(folder))
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
         examples = [example_from(row, need_goal=False) for row in rows]
