@@ -55,6 +55,7 @@ def test_held_out_wordings_train_neither_the_reader_nor_the_encoder():
     }
     train, validation, test = ({e for p in paths for e in entries(*p, s)} for s in SPLITS)
     assert not (train | encoders) & (validation | test)
+    assert not validation & test
 
 
 def test_a_text_of_any_length_is_read_whole_or_refused():

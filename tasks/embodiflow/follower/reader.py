@@ -27,7 +27,10 @@ class Reader(nn.Module):
         self.sizes = {"word_size": word_size, "hidden_size": hidden_size}
         self.register_buffer("mean", torch.zeros(word_size))
         self.project = nn.Linear(word_size, hidden_size)
-        self.context = nn.LSTM(hidden_size, hidden_size, 2, batch_first=True, bidirectional=True)
+        self.near = nn.LSTM(hidden_size, hidden_size, batch_first=True, bidirectional=True)
+        self.gist = nn.Linear(2 * hidden_size, hidden_size // 2 + 1)
+        width = self.gist.in_features + self.gist.out_features
+        self.far = nn.LSTM(width, hidden_size, batch_first=True, bidirectional=True)
         self.out = nn.Linear(2 * hidden_size, sum(SIZES))
 
     def forward(self, vectors: Tensor) -> Tensor:
@@ -38,7 +41,10 @@ class Reader(nn.Module):
         return F.normalize(F.normalize(vectors) - self.mean) * vectors.shape[1] ** 0.5
 
     def label(self, words: Tensor) -> Tensor:
-        return self.out(self.context(words)[0])
+        """A summary of the text goes to every word: "before you" orders clauses far from it."""
+        states, _ = self.near(words)
+        gist = self.gist(states).amax(1, keepdim=True).expand(-1, states.shape[1], -1)
+        return self.out(self.far(torch.cat([states, gist], 2))[0])
 
 
 def trained_reader(

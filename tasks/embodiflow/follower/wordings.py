@@ -70,8 +70,8 @@ def training_texts(count: int, reworded: float, seed: int) -> Iterator[Text]:
 
 def draw_mission(rng: random.Random) -> Mission:
     """As BossLevel does, and sometimes with more stages."""
-    [stages] = rng.choices([1, 2, 3, 4], [50, 44, 5, 1])
-    sizes = rng.choices([1, 2, 3], [60, 38, 2], k=stages)
+    [stages] = rng.choices([1, 2, 3, 4], [38, 58, 3, 1])
+    sizes = rng.choices([1, 2, 3], [58, 40, 2], k=stages)
     return [[draw_task(rng) for _ in range(size)] for size in sizes]
 
 

@@ -15,9 +15,11 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       dash to {a}|go and look at {a}|take a walk to {a}|make for {a}|work your way over to {a}|
       set off for {a}|position yourself at {a}|go where {a} is|aim for {a}|continue to {a}|
       rush toward {a}|get yourself over to {a}|go up to {a}|travel to {a}|step up to {a}|
-      stroll over to {a}|find a path to {a}
-    validation: head for {a}|make your way to {a}|proceed to {a}|venture toward {a}
-    test: head for {a}|make your way to {a}|proceed to {a}|venture toward {a}
+      stroll over to {a}|find a path to {a}|head for {a}|make your way to {a}|proceed to {a}|
+      venture toward {a}
+    validation: trek to {a}|jog up to {a}|find a route to {a}
+    test: >-
+      sprint to {a}|make a beeline for {a}|hike over to {a}|stride toward {a}|wend your way to {a}
   pick up:
     train: >-
       pick up {a}|pick {a} up|grab {a}|take {a}|get {a}|lift {a}|fetch {a}|go and get hold of {a}|
@@ -28,18 +30,19 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       take {a} in your hands|get your hands on {a}|lift {a} off the floor|grab hold of {a}|
       take possession of {a}|pluck {a}|snag {a}|hold on to {a}|capture {a}|take {a} with you|
       walk to {a} and lift it|pocket {a}|haul up {a}|help yourself to {a}|seize {a}|gather {a}|
-      scoop up {a}|take {a} off the ground
-    validation: collect {a}|snatch up {a}|retrieve {a}|lay hold of {a}
-    test: collect {a}|snatch up {a}|retrieve {a}|lay hold of {a}
+      scoop up {a}|take {a} off the ground|collect {a}|snatch up {a}|retrieve {a}|lay hold of {a}
+    validation: grab onto {a}|heave {a} up|snap up {a}
+    test: swipe {a}|elevate {a}|take custody of {a}|gather up {a}|clasp {a}
   open:
     train: >-
       open {a}|open up {a}|unlock {a}|push open {a}|push {a} open|pull {a} open|get {a} open|
       go and open {a}|find {a} and open it|go to {a} and open it|throw open {a}|open {a} up|
       unbolt {a}|unseal {a}|unbar {a}|make {a} open|toggle {a}|force open {a}|crack {a} open|
       unlock and open {a}|have {a} opened|undo {a}|unclose {a}|open {a} wide|nudge {a} open|
-      walk to {a} and unlock it|prop open {a}|reopen {a}|unfasten {a}|slide {a} open|pry open {a}
-    validation: unlatch {a}|swing {a} open|fling open {a}
-    test: unlatch {a}|swing {a} open|fling open {a}
+      walk to {a} and unlock it|prop open {a}|reopen {a}|unfasten {a}|slide {a} open|pry open {a}|
+      unlatch {a}|swing {a} open|fling open {a}
+    validation: unscrew {a}|shove {a} open|wrench open {a}
+    test: yank {a} open|unhook {a}|ease open {a}|tug open {a}
   put:
     train: >-
       put {a} {near} {b}|place {a} {near} {b}|move {a} {near} {b}|drop {a} {near} {b}|
@@ -54,45 +57,48 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       transport {a} to {b}|arrange {a} {near} {b}|store {a} {near} {b}|put {near} {b} {a}|
       go to {b} with {a} and drop it there|situate {a} {near} {b}|fetch {a} and bring it to {b}|
       plant {a} {near} {b}|dump {a} {near} {b}|{near} {b} , put {a}|{near} {b} place {a}|
-      rest {a} {near} {b}|haul {a} over and unload it {near} {b}|stash {a} {near} {b}
-    validation: deposit {a} {near} {b}|lay {a} down {near} {b}|relocate {a} so it sits {near} {b}
-    test: deposit {a} {near} {b}|lay {a} down {near} {b}|relocate {a} so it sits {near} {b}
+      rest {a} {near} {b}|haul {a} over and unload it {near} {b}|stash {a} {near} {b}|
+      deposit {a} {near} {b}|lay {a} down {near} {b}|relocate {a} so it sits {near} {b}
+    validation: lug {a} {near} {b}|settle {a} {near} {b}|tuck {a} {near} {b}
+    test: >-
+      reposition {a} {near} {b}|plop {a} down {near} {b}|drag {a} until it is {near} {b}|
+      stow {a} {near} {b}
 
 near:
   train: >-
     next to|beside|by|near|close to|right next to|up against|at the side of|nearby|right by|
     just beside|next door to|near to|against|touching|in the cell next to|together with|
-    directly beside|neighboring|at|side by side with|bordering
-  validation: adjacent to|alongside
-  test: adjacent to|alongside
+    directly beside|neighboring|at|side by side with|bordering|adjacent to|alongside
+  validation: flush against|very close to
+  test: adjoining|immediately next to|closely beside
 
 kinds:
   ball:
     train: >-
       ball|sphere|orb|globe|marble|football|basketball|baseball|round thing|round object|bead|
       tennis ball|soccer ball|bouncy ball|circle|balls|golf ball|spherical object|snowball|toy ball|
-      volleyball|spheroid|rubber ball
-    validation: softball|globule|beach ball
-    test: softball|globule|beach ball
+      volleyball|spheroid|rubber ball|softball|globule|beach ball
+    validation: handball|leather ball
+    test: netball|fireball|bowling ball
   box:
     train: >-
       box|crate|cube|container|chest|carton|case|bin|block|package|square|cardboard box|trunk|
       cuboid|boxes|wooden crate|square thing|lunchbox|treasure chest|coffer|casket|toy box|parcel|
-      toolbox|storage box
-    validation: shoebox|strongbox|packing crate
-    test: shoebox|strongbox|packing crate
+      toolbox|storage box|shoebox|strongbox|packing crate
+    validation: suitcase|moving box
+    test: matchbox|hatbox|plywood crate
   key:
     train: >-
       key|keycard|door key|master key|house key|keyring|keys|lock opener|metal key|keychain|passkey|
-      spare key
-    validation: latchkey|skeleton key
-    test: latchkey|skeleton key
+      spare key|latchkey|skeleton key
+    validation: keyfob|brass key
+    test: padlock key|car key
   door:
     train: >-
       door|gate|doorway|entrance|portal|hatch|exit|entry|doors|doorframe|wooden door|room door|
-      passage|archway|gateway|trapdoor|swinging door
-    validation: entryway|hatchway|sliding door
-    test: entryway|hatchway|sliding door
+      passage|archway|gateway|trapdoor|swinging door|entryway|hatchway|sliding door
+    validation: backdoor|iron gate
+    test: doorways|entranceway|barn door
   anything:
     train: object|thing|item
     validation: object
@@ -102,39 +108,39 @@ colors:
   red:
     train: >-
       red|crimson|cherry|maroon|reddish|vermilion|burgundy|carmine|brick - red|cherry red|garnet|
-      ruby|blood - red|scarlet|ruddy|rouge
-    validation: fire - red|scarlet - hued
-    test: fire - red|scarlet - hued
+      ruby|blood - red|scarlet|ruddy|rouge|fire - red|scarlet - hued
+    validation: rust - red|ruby - tinted
+    test: tomato - red|crimson - dyed
   green:
     train: >-
       green|lime|greenish|olive|verdant|mint|viridian|forest green|lime - green|moss|chartreuse|
-      jade|grass - green|emerald
-    validation: leaf - green|emerald - hued
-    test: leaf - green|emerald - hued
+      jade|grass - green|emerald|leaf - green|emerald - hued
+    validation: pine - green|jade - tinted
+    test: pea - green|emerald - dyed
   blue:
     train: >-
       blue|azure|navy|bluish|cerulean|cyan|ultramarine|navy blue|ocean - blue|aqua|turquoise|cobalt|
-      sea - blue|sapphire|blueish|teal
-    validation: sky - blue|sapphire - hued
-    test: sky - blue|sapphire - hued
+      sea - blue|sapphire|blueish|teal|sky - blue|sapphire - hued
+    validation: ice - blue|navy - tinted
+    test: midnight - blue|azure - dyed
   purple:
     train: >-
       purple|violet|purplish|magenta|plum|mauve|amethyst|indigo|plum - purple|orchid|fuchsia|lilac|
-      grape - purple|lavender|grape
-    validation: royal - purple|lavender - hued
-    test: royal - purple|lavender - hued
+      grape - purple|lavender|grape|royal - purple|lavender - hued
+    validation: berry - purple|mauve - tinted
+    test: imperial - purple|violet - dyed
   yellow:
     train: >-
       yellow|gold|yellowish|amber|mustard|blond|canary|saffron|butter - yellow|citrine|ochre|lemon|
-      sun - yellow|golden
-    validation: banana - yellow|golden - hued
-    test: banana - yellow|golden - hued
+      sun - yellow|golden|banana - yellow|golden - hued
+    validation: straw - yellow|amber - tinted
+    test: corn - yellow|gold - dyed
   grey:
     train: >-
       grey|gray|silver|greyish|grayish|ashen|slate|pewter|steel|ash - grey|smoky|gunmetal|charcoal|
-      stone - grey|silvery|graphite|ash
-    validation: dove - gray|silvery - hued
-    test: dove - gray|silvery - hued
+      stone - grey|silvery|graphite|ash|dove - gray|silvery - hued
+    validation: cloud - grey|slate - tinted
+    test: smoke - gray|silver - dyed
 
 rare_colors:  # Names of which training has no part. They are measured apart.
   red:
@@ -164,9 +170,10 @@ locations:
       you have on your left|located to your left|somewhere on the left|towards the left|
       that is leftward|over on the left flank|that is leftmost|on your left side|
       sitting to your left|placed left of you|by your left shoulder|that lies to the left|
-      in the left direction|over to your left|resting on your left|you can find to the left
-    validation: at your left hand|standing leftwards of you
-    test: at your left hand|standing leftwards of you
+      in the left direction|over to your left|resting on your left|you can find to the left|
+      at your left hand|standing leftwards of you
+    validation: waiting on your left|along the left edge
+    test: situated to your left|off your left elbow|found on the left of where you began
   right:
     train: >-
       on your right|to the right|on the right side|right of you|to your right|on the right|
@@ -175,9 +182,9 @@ locations:
       towards the right|that is rightward|over on the right flank|that is rightmost|
       on your right side|sitting to your right|placed right of you|by your right shoulder|
       that lies to the right|in the right direction|over to your right|resting on your right|
-      you can find to the right
-    validation: at your right hand|standing rightwards of you
-    test: at your right hand|standing rightwards of you
+      you can find to the right|at your right hand|standing rightwards of you
+    validation: waiting on your right|along the right edge
+    test: situated to your right|off your right elbow|found on the right of where you began
   front:
     train: >-
       in front of you|ahead|that you are facing|at the front|in front|ahead of you|up ahead|
@@ -185,9 +192,9 @@ locations:
       forward of you|located ahead|somewhere in front|directly ahead|that you see in front of you|
       that is straight ahead|further forward|sitting in front of you|that lies ahead|
       in the forward direction|frontward|straight in front|before your eyes|placed ahead of you|
-      in view ahead|you can find up front|forwards
-    validation: lying ahead of you|out in front of your eyes
-    test: lying ahead of you|out in front of your eyes
+      in view ahead|you can find up front|forwards|lying ahead of you|out in front of your eyes
+    validation: waiting in front of you|somewhere up ahead
+    test: situated ahead of you|in front of your nose|found forward of where you began
   behind:
     train: >-
       behind you|at the back|to your rear|in back of you|behind|at your back|that is behind you|
@@ -195,9 +202,9 @@ locations:
       directly behind you|that you have your back to|backwards from you|that is at the rear|
       further backward|sitting behind you|that lies behind|in the backward direction|
       over your shoulder|at your heels|placed to your rear|resting at your back|
-      you can find in the back|aft of you
-    validation: lying behind your back|to the rearward of you
-    test: lying behind your back|to the rearward of you
+      you can find in the back|aft of you|lying behind your back|to the rearward of you
+    validation: waiting behind you|somewhere back of you
+    test: situated to your rear|behind your shoulders|found behind where you began
 
 links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form.
   and:
@@ -207,9 +214,10 @@ links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form
       {x} and {y} , in any order|{x} , and besides that {y}|{x} and in addition {y}|
       {x} ; moreover {y}|{x} , plus {y}|{x} and furthermore {y}|{x} , also {y}|
       {x} , and similarly {y}|{x} , and while you are at it {y}|{x} along with {y_ing}|
-      {x} and {y} , in either order|not only {x} but also {y}|{x} , and separately {y}
-    validation: "{x} , and additionally {y}|{x} and likewise {y}"
-    test: "{x} , and additionally {y}|{x} and likewise {y}"
+      {x} and {y} , in either order|not only {x} but also {y}|{x} , and separately {y}|
+      {x} , and additionally {y}|{x} and likewise {y}
+    validation: "{x} , and equally {y}|{x} and , what is more , {y}"
+    test: "{x} , and on top of that {y}|{x} and , meanwhile , {y}"
   then:  # {x} is done first.
     train: >-
       {x} , then {y}|{x} then {y}|{x} and then {y}|{x} , and then {y}|first {x} , then {y}|
@@ -227,9 +235,12 @@ links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form
       upon {x_ing} , {y}|{x} , and in the end {y}|first of all {x} , and last of all {y}|
       {x} , and when you finish {y}|{x} and thereupon {y}|step one : {x} . step two : {y}|
       {x} , and after this {y}|{x} , and follow it by {y_ing}|to begin with {x} , then {y}|
-      {x} previous to {y_ing}|when you are done {x_ing} , {y}
-    validation: "{x} , and thereafter {y}|begin by {x_ing} , and following that {y}"
-    test: "{x} , and thereafter {y}|begin by {x_ing} , and following that {y}"
+      {x} previous to {y_ing}|when you are done {x_ing} , {y}|{x} , and thereafter {y}|
+      begin by {x_ing} , and following that {y}
+    validation: "{x} , and after doing so {y}|commence by {x_ing} , then {y}"
+    test: >-
+      {x} , and ultimately {y}|as a first step {x} , and as a second {y}|
+      directly after {x_ing} , {y}
   after:  # {y} is done first.
     train: >-
       {x} after you {y}|{x} after {y_ing}|{x} after you have {y_ed}|{x} once you have {y_ed}|
@@ -246,9 +257,12 @@ links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form
       {x} , however first {y}|previous to {x_ing} , {y}|{x} , but not until you {y}|
       {x} last , and {y} first|before {x_ing} you have to {y}|{x} upon {y_ing}|
       {x} , although you should {y} beforehand|preceding {x_ing} , {y}|
-      {x} the moment you have {y_ed}
-    validation: "{x} , though only when you have already {y_ed}|prior to {x_ing} , {y}"
-    test: "{x} , though only when you have already {y_ed}|prior to {x_ing} , {y}"
+      {x} the moment you have {y_ed}|{x} , though only when you have already {y_ed}|
+      prior to {x_ing} , {y}
+    validation: "{x} just after {y_ing}|before you try to {x} , {y}"
+    test: >-
+      {x} , but to begin with {y}|{x} immediately after you have {y_ed}|
+      shortly before {x_ing} , {y}
 
 # The rest has no split.
 
@@ -265,7 +279,14 @@ inflections: >-
   stash stashing stashed|make making made|proceed proceeding proceeded|venture venturing ventured|
   collect collecting collected|snatch snatching snatched|retrieve retrieving retrieved|
   lay laying laid|unlatch unlatching unlatched|swing swinging swung|fling flinging flung|
-  deposit depositing deposited|relocate relocating relocated
+  deposit depositing deposited|relocate relocating relocated|trek trekking trekked|
+  jog jogging jogged|heave heaving heaved|snap snapping snapped|unscrew unscrewing unscrewed|
+  shove shoving shoved|wrench wrenching wrenched|lug lugging lugged|settle settling settled|
+  tuck tucking tucked|sprint sprinting sprinted|hike hiking hiked|stride striding stridden|
+  wend wending wended|swipe swiping swiped|elevate elevating elevated|clasp clasping clasped|
+  yank yanking yanked|unhook unhooking unhooked|ease easing eased|tug tugging tugged|
+  reposition repositioning repositioned|plop plopping plopped|drag dragging dragged|
+  stow stowing stowed
 
 articles: the|the|the|a|a|an|any|that|some|this|one|the nearest|my|
 
@@ -276,8 +297,11 @@ adjectives: >-
 
 shades: >-
   {c} - colored|{c} coloured|dark {c}|bright {c}|light {c}|deep {c}|pale {c}|{c} - toned|
-  {c} - tinged|{c} - painted|{c} - looking|vivid {c}|{c} - ish
-colors_after: that is {c}|which is {c}|colored {c}|painted {c}|in {c}|of {c} colour
+  {c} - tinged|{c} - painted|{c} - looking|vivid {c}|{c} - ish|{c} - hued|{c} - shaded
+
+colors_after: >-
+  that is {c}|which is {c}|colored {c}|painted {c}|in {c}|of {c} colour|with a {c} hue|
+  in a shade of {c}
 
 openings: >-
   please|please ,|now|can you|could you|could you please|would you|will you|kindly|robot ,|hey ,|

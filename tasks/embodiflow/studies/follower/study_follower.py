@@ -7,25 +7,30 @@ import gymnasium
 
 from embodiflow.files import write_json
 from embodiflow.follower.agent import Follower
-from embodiflow.follower.episodes import Played
 from embodiflow.follower.evaluation import RARE_COLORS, TRIALS, trial
 from embodiflow.follower.model import FollowerModel
+from embodiflow.follower.reading import REFUSALS
 from embodiflow.learning.job import Job
 from embodiflow.studies.follower.bot import bot_episodes
 
-LEVELS = ("GoToLocal", "PickupLoc", "PutNextLocal", "GoTo", "Synth", "BossLevel")
+LEVELS = {
+    "BabyAI-GoToLocal-v0": TRIALS,
+    "BabyAI-PickupLoc-v0": TRIALS,
+    "BabyAI-PutNextLocal-v0": TRIALS,
+    "BabyAI-GoTo-v0": TRIALS[:1],
+    "BabyAI-Synth-v0": TRIALS[:1],
+    "BabyAI-BossLevel-v0": (*TRIALS, RARE_COLORS),
+}
 
 
 def run(job: Job, model: Path, episodes: int, others: int, results: Path) -> None:
-    """Play the main levels in every way, and `others` episodes of each other level as it is."""
+    """Try the main levels beside the bot, and play `others` episodes of each other level as it is."""
     follower = FollowerModel.load(model).follower()
-    main = [f"BabyAI-{level}-v0" for level in LEVELS]
     levels = {
-        env: _level(follower, env, range(episodes)) for env in job.each("level", main, len(main))
+        env: _level(follower, env, LEVELS[env], range(episodes))
+        for env in job.each("level", LEVELS, len(LEVELS))
     }
-    rest = sorted(
-        env for env in gymnasium.registry if env.startswith("BabyAI-") and env not in main
-    )
+    rest = sorted(env for env in gymnasium.registry.keys() - LEVELS if env.startswith("BabyAI-"))
     won = {
         env: sum(each.success for each in trial("success", follower, env, range(others)))
         for env in job.each("other level", rest, len(rest))
@@ -35,20 +40,19 @@ def run(job: Job, model: Path, episodes: int, others: int, results: Path) -> Non
     write_json(results, {"episodes": episodes, **levels, "other levels": other | {"lost": lost}})
 
 
-def _level(follower: Follower, env: str, seeds: Sequence[int]) -> dict[str, Any]:
-    played = {name: list(trial(name, follower, env, seeds)) for name in (*TRIALS, RARE_COLORS)}
+def _level(
+    follower: Follower, env: str, trials: Sequence[str], seeds: Sequence[int]
+) -> dict[str, Any]:
+    played = {name: list(trial(name, follower, env, seeds)) for name in trials}
     played["bot_success"] = list(bot_episodes(env, seeds))
     found = {name: _mean(100 * each.success for each in some) for name, some in played.items()}
-    agents = [played[f"{prefix}success"] for prefix in ("", "learned_", "bot_")]
-    # Steps compare only where all three won.
-    won = [three for three in zip(*agents, strict=True) if all(each.success for each in three)]
-    for index, prefix in enumerate(("", "learned_", "bot_")):
-        found[f"{prefix}steps"] = _steps(three[index] for three in won)
-    return found
-
-
-def _steps(episodes: Iterable[Played]) -> float | None:
-    return _mean(len(each.actions) for each in episodes)
+    agents = [name for name in ("success", "learned_success", "bot_success") if name in played]
+    # Steps compare only where all of them won.
+    won = [n for n in range(len(seeds)) if all(played[name][n].success for name in agents)]
+    for name in agents:
+        found[name.replace("success", "steps")] = _mean(len(played[name][n].actions) for n in won)
+    refused = {name: sum(e.reason in REFUSALS for e in played[name]) for name in trials}
+    return found | {"refused": refused}
 
 
 def _mean(values: Iterable[float]) -> float | None:
