@@ -408,14 +408,29 @@ stages:
     meta:
       dag: follower
 
+  follower_policy:
+    cmd: >-
+      python -m embodiflow.stages follower_policy
+      --train build/demonstrations/train.json --out build/follower_policy
+    deps:
+      - build/code/follower_policy.txt
+      - build/demonstrations/train.json
+    params: [seed, follower_policy]
+    outs:
+      - build/follower_policy
+      - build/metrics/follower_policy
+    meta:
+      dag: follower
+      queue: gpu
+
   follower:
     cmd: >-
       python -m embodiflow.stages follower
-      --encoder build/encoder --train build/demonstrations/train.json --out build/follower
+      --encoder build/encoder --policy build/follower_policy --out build/follower
     deps:
       - build/code/follower.txt
       - build/encoder
-      - build/demonstrations/train.json
+      - build/follower_policy
     params: [seed, follower]
     outs:
       - build/follower
@@ -443,7 +458,7 @@ stages:
         kind: embodiflow.follower.kind:FollowerKind
         model: build/follower
         validation: build/demonstrations/validation.json
-        headline: [test_success, test_reworded_success, test_shuffled_success]
+        headline: [test_success, test_learned_success, test_reworded_success, test_shuffled_success]
 
 metrics:
   - build/metrics/split/metrics.json

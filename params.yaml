@@ -148,18 +148,25 @@ encoder:
 # --- Instruction follower ---
 
 demonstrations:
-  envs: [BabyAI-GoToLocal-v0, BabyAI-PickupLoc-v0]
-  episodes: 20000
-  held_out_episodes: 500  # in each environment, for validation and again for test
-  detours: 0.15
+  envs: [BabyAI-GoToLocal-v0, BabyAI-PickupLoc-v0, BabyAI-PutNextLocal-v0, BabyAI-BossLevel-v0]
+  episodes: 4000  # in all
+  held_out_episodes: 200  # in each environment, for validation and again for test
+  detours: 0.1
 
-follower:
-  hidden_size: 256
-  epochs: 10
+follower_policy:  # the learned policy, which imitates the demonstrations
+  hidden_size: 128
+  epochs: 20
   batch_size: 256
-  learning_rate: 0.003
-  reworded: 0.7  # share of missions that are put in other words
-  noise: 0.2  # added to the task vector, so that wordings nearby work too
+  learning_rate: 0.004
+
+follower:  # the reader of missions
+  texts: 100000  # generated missions, and texts that are none
+  hidden_size: 64
+  epochs: 1
+  batch_size: 32
+  learning_rate: 0.008
+  reworded: 0.9  # share of missions that are put in other words
+  noise: 1.0  # added to the words' vectors, so that words nearby work too
 
 # --- Operations ---
 

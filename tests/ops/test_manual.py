@@ -51,7 +51,7 @@ def test_dvc_s_own_experiments_and_diffs_work(trained):
 
 
 STATE = {"inputs": ["key ahead 1 target left 2"]}
-VIEW = {"mission": "go", "objects": [[2, 3, 0, 5]], "start": [1, 1, 0], "pose": [1, 2, 3]}
+VIEW = {"mission": "go", "image": [[[1, 0, 0]] * 7] * 7, "direction": 0}
 slow = partial(pytest.param, marks=pytest.mark.cluster)
 
 
@@ -62,7 +62,7 @@ slow = partial(pytest.param, marks=pytest.mark.cluster)
         slow("action-prior", STATE, 2),
         slow("ulps-policy", STATE, 2),
         slow("instruction-encoder", {"inputs": ["sit down"]}, 128),
-        slow("instruction-follower", {"dataframe_records": [VIEW]}, 2),
+        slow("instruction-follower", {"dataframe_records": [VIEW]}, 5),
     ],
 )
 def test_mlflow_s_own_server_answers_as_ours_does(trained, name, body, size):

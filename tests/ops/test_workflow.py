@@ -101,6 +101,10 @@ def test_every_champion_is_a_pyfunc_with_a_signature_and_no_pickle(trained, monk
     view = {"objects": [[2, 3, 0, 5]], "start": [1, 1, 0], "pose": [1, 2, 3]}
     [answer] = loaded["instruction-follower"].predict(pandas.DataFrame([{"mission": "go", **view}]))
     assert len(answer["probabilities"]) == 4
+    seen = {"mission": "go", "image": [[[1, 0, 0]] * 7] * 7, "direction": 0}
+    [answer] = loaded["instruction-follower"].predict([seen])
+    [answer] = loaded["instruction-follower"].predict([seen | {"session": answer["session"]}])
+    assert len(answer["probabilities"]) == 7
     encoder, follower = (models.model_folder(models.resolve(name)) for name in MODELS[2:4])
     assert contents(follower / "encoder") == contents(encoder)
     assert lineage("instruction-follower", trained)["upstream"] == {"instruction-encoder": 1}
@@ -247,7 +251,7 @@ print(json.dumps([tasks, {d.dag_id: repr(d.timetable) for d in dags}]))
         "policy",
         "encoder",
         "follower",
-        *(f"{name}-study" for name in ("goal", "room", "env", "shift", "household")),
+        *(f"{name}-study" for name in ("goal", "room", "env", "shift", "household", "follower")),
         *(f"promote-{name}" for name in MODELS),
     }
     assert tasks["policy"]["oracle"] == ["default", "default_pool", ["code"]]

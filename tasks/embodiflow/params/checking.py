@@ -11,7 +11,7 @@ from croniter import CroniterError, croniter
 
 from embodiflow.encoder.config import EncoderConfig
 from embodiflow.errors import EmbodiflowError
-from embodiflow.follower.config import DemonstrationsConfig, FollowerConfig
+from embodiflow.follower.config import DemonstrationsConfig, FollowerConfig, FollowerPolicyConfig
 from embodiflow.goals.config import (
     AffordancesConfig,
     ContinuationConfig,
@@ -65,6 +65,7 @@ class Params(Section):
     ppo: PpoConfig
     encoder: EncoderConfig
     demonstrations: DemonstrationsConfig
+    follower_policy: FollowerPolicyConfig
     follower: FollowerConfig
     gate: GateConfig
     schedules: dict[str, str | None]

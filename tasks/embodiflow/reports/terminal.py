@@ -97,7 +97,8 @@ def vectors(rows: Sequence[Sequence[float]]) -> None:
 def episodes(rows: Sequence[Row]) -> None:
     for row in rows:
         result = "success" if row["success"] else "failure"
-        print(f"seed {row['seed']}: {result} after {len(row['actions'])} steps")
+        why = f" (it stopped: {row['reason']})" if "reason" in row else ""
+        print(f"seed {row['seed']}: {result} after {len(row['actions'])} steps{why}")
     print(f"{sum(row['success'] for row in rows)} of {len(rows)} succeeded")
 
 

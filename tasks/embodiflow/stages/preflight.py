@@ -61,12 +61,13 @@ def _check_environments(key: str, value: Any) -> None:
 
 @cache
 def _check_environment(env_id: str, missions: bool = False) -> None:
-    from embodiflow.follower.demonstrations import look, pose
     from embodiflow.grid import envs
+    from embodiflow.grid.babyai import Level
 
-    scene = envs.reset(env := envs.make(env_id), 0)
     if missions:
-        look(env, pose(*scene.state[:2]))
+        Level(env_id).reset(0)
+    else:
+        envs.reset(envs.make(env_id), 0)
 
 
 def _check_machine(key: str, value: Any) -> None:

@@ -17,6 +17,7 @@ TEMPLATE_FILES = {
     **{f"study-{name}.yaml": f"studies/{name}/dvc.yaml" for name in STUDIES},
     **{f"study-{name}-params.yaml": f"studies/{name}/params.yaml" for name in STUDIES},
     "study-household.yaml": "studies/household/dvc.yaml",  # It has no settings.
+    "study-follower.yaml": "studies/follower/dvc.yaml",  # Nor has this.
     "dags.py.txt": "dags/embodiflow_dags.py",
     "dvc-config": ".dvc/config",
     "dvc-gitignore": ".dvc/.gitignore",

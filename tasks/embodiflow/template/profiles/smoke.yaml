@@ -22,8 +22,12 @@ encoder:
   backbone: {name: "random:tiny-bert", revision: null}
   commands: 200
   repeats: 2
-demonstrations: {episodes: 200, held_out_episodes: 4}
-follower: {hidden_size: 16, epochs: 2}
+demonstrations:
+  envs: [BabyAI-GoToLocal-v0, BabyAI-PickupLoc-v0]
+  episodes: 200
+  held_out_episodes: 4
+follower_policy: {hidden_size: 16, epochs: 2}
+follower: {texts: 300, hidden_size: 16, epochs: 2}
 goal_study:
   backbones:
     small: {name: "random:tiny-llama", revision: null}

@@ -1,0 +1,1 @@
+../../../studies/follower/dvc.yaml
