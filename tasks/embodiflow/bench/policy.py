@@ -12,10 +12,11 @@ from embodiflow.grid.config import OracleConfig
 from embodiflow.grid.episodes import Episode, oracle_actor, play
 from embodiflow.grid.oracle import Planner, planner
 from embodiflow.grid.text import describe
-from embodiflow.grid.trajectories import collect, trajectory
+from embodiflow.grid.trajectories import collect
+from embodiflow.grid.walks import trajectory
 from embodiflow.learning.config import Backbone
 from embodiflow.policy.config import GuidanceConfig
-from embodiflow.policy.guidance import entropy, mixture
+from embodiflow.policy.mixing import entropy, mixture
 from embodiflow.policy.prior import Prior
 from embodiflow.policy.ulps import UlpsPolicy
 

@@ -4,7 +4,11 @@ The wordings and word lists are model-written. Those of validation and test neve
 """
 
 import random
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from embodiflow.encoder import chinese
 
 COLORS = ("red", "green", "blue", "purple", "yellow", "grey")
 THINGS = {
@@ -78,6 +82,10 @@ USES = (
 )
 VERBS = "wipe scrub cut stir sweep polish paint press scrape loosen repair measure".split()
 
+PUTTING = ("put", 0.8)  # What all the commands that move a thing have in common.
+LESSER_ROLE = 0.3  # The weight of a place or a tool. Swapping the roles thus changes the sum.
+
+Gist = list[tuple[str, float]]  # The words that sum up a command, each with its weight.
 Thing = tuple[str, str]  # A colour, which may be empty, and a noun.
 
 
@@ -94,6 +102,27 @@ def _altered(thing: Thing, rng: random.Random) -> Thing:
 
 def _named(thing: Thing) -> str:
     return " ".join(filter(None, ("the", *thing)))
+
+
+def _gist(thing: Thing, weight: float) -> Gist:
+    color, noun = thing
+    return [(noun, weight), *[(color, weight / 2)] * bool(color)]
+
+
+def _named_in_chinese(thing: Thing) -> str:
+    return "的".join(chinese.WORDS[word] for word in thing if word)
+
+
+class Language(NamedTuple):
+    moves: Mapping[str, Sequence[str]]
+    relations: Mapping[str, Sequence[str]]
+    uses: Sequence[str]
+    words: Mapping[str, str]  # Translations of the colours, nouns and verbs.
+    named: Callable[[Thing], str]
+
+
+ENGLISH = Language(MOVES, RELATIONS, USES, {}, _named)
+CHINESE = Language(chinese.MOVES, chinese.RELATIONS, chinese.USES, chinese.WORDS, _named_in_chinese)
 
 
 @dataclass(frozen=True)
@@ -121,10 +150,17 @@ class Move:
         ]
         return self.swapped() if rng.random() < 0.75 else rng.choice(others)
 
-    def wordings(self, rng: random.Random, split: str = "train") -> list[str]:
+    def gist(self) -> Gist:
+        where = RELATIONS[self.relation][0]
+        return [PUTTING, *_gist(self.a, 1), *_gist(self.b, LESSER_ROLE), (where, 0.4)]
+
+    def wordings(
+        self, rng: random.Random, split: str = "train", language: Language = ENGLISH
+    ) -> list[str]:
         """Two wordings. The same generator state words another move in the same two ways."""
-        forms, places = rng.sample(MOVES[split], 2), rng.choices(RELATIONS[self.relation], k=2)
-        names = {"a": _named(self.a), "b": _named(self.b)}
+        forms = rng.sample(language.moves[split], 2)
+        places = rng.choices(language.relations[self.relation], k=2)
+        names = {"a": language.named(self.a), "b": language.named(self.b)}
         return [form.format(where=p, **names) for form, p in zip(forms, places, strict=True)]
 
 
@@ -141,6 +177,9 @@ class Switch:
         if rng.random() < 0.7:
             return replace(self, state=OPPOSITES[self.state])
         return replace(self, a=_altered(self.a, rng))
+
+    def gist(self) -> Gist:
+        return [(SWITCHES[self.state][0].format(a="it"), 1), *_gist(self.a, 1)]
 
     def wordings(self, rng: random.Random) -> list[str]:
         return [form.format(a=_named(self.a)) for form in rng.sample(SWITCHES[self.state], 2)]
@@ -160,6 +199,10 @@ class Use:
         swapped = replace(self, tool=self.target, target=self.tool)
         return rng.choice([swapped, replace(self, verb=rng.choice(VERBS))])
 
-    def wordings(self, rng: random.Random) -> list[str]:
-        names = {"a": _named(self.tool), "b": _named(self.target), "verb": self.verb}
-        return [form.format(**names) for form in rng.sample(USES, 2)]
+    def gist(self) -> Gist:
+        return [(self.verb, 1), *_gist(self.target, 1), *_gist(self.tool, LESSER_ROLE)]
+
+    def wordings(self, rng: random.Random, language: Language = ENGLISH) -> list[str]:
+        names = {"a": language.named(self.tool), "b": language.named(self.target)}
+        verb = language.words.get(self.verb, self.verb)
+        return [form.format(verb=verb, **names) for form in rng.sample(language.uses, 2)]

@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from embodiflow.encoder.commands import Move
+from embodiflow.encoder import chinese
+from embodiflow.encoder.commands import ENGLISH, Language, Move
 from embodiflow.goals.schema import Example
 from embodiflow.learning.measures import Measure
 
@@ -21,6 +23,12 @@ ACCEPTANCE_IN_CHINESE = (
     "将杯子从桌面移到托盘上",
     "抓取螺丝刀并拧紧顶部螺丝",
 )
+
+
+def reads_chinese(tokenizer: Any) -> bool:
+    """Whether it has tokens for Chinese words, and does not just spell them out in bytes."""
+    tokens = tokenizer.encode(text := "".join(chinese.WORDS.values()), add_special_tokens=False)
+    return len(tokens) < 1.2 * len(text) and tokens.count(tokenizer.unk_token_id) < len(tokens) / 20
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -53,13 +61,15 @@ def retrievals(
             yield examples[index], 100 * float(precisions.mean()), examples[found[0]]
 
 
-def role_accuracy(embed: Embed, split: str, trials: int = 1000) -> Measure:
+def role_accuracy(
+    embed: Embed, split: str, trials: int = 1000, language: Language = ENGLISH
+) -> Measure:
     """How often a paraphrase is nearer than the same words with the roles swapped."""
     rng, texts = random.Random(0), []
     for _ in range(trials):
         move, wording = Move.draw(rng, split), rng.random()
-        texts += move.wordings(random.Random(wording), split)
-        texts += move.swapped().wordings(random.Random(wording), split)[:1]
+        texts += move.wordings(random.Random(wording), split, language)
+        texts += move.swapped().wordings(random.Random(wording), split, language)[:1]
     anchor, paraphrase, swapped = unit(embed(texts)).reshape(trials, 3, -1).swapaxes(0, 1)
     return Measure.mean(100 * ((anchor * (paraphrase - swapped)).sum(1) > 0))
 

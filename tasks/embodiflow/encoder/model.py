@@ -23,6 +23,7 @@ from embodiflow.learning.weights import load_into
 NAME = "instruction-encoder"
 HIDDEN_SIZE = 256
 MAX_CHARACTERS = 10_000
+SHALLOW = 6  # Layers.
 
 
 class InstructionEncoder(nn.Module):
@@ -53,9 +54,12 @@ class InstructionEncoder(nn.Module):
         """The backbone with a fresh head. Only its top layers and the head can learn."""
         encoder = cls._pretrained(backbones.pin(config.backbone), config.size, corpus, seed)
         depth = encoder.body.model.config.get_text_config().num_hidden_layers
-        if config.trainable_layers > depth:
+        if (layers := config.trainable_layers) is None:
+            # The upper layers of a deep sentence encoder have all but lost the order of the words.
+            layers = depth // 2 if depth > SHALLOW else min(2, depth)
+        if layers > depth:
             raise EmbodiflowError(f"encoder.trainable_layers: {config.backbone.name} has {depth}")
-        encoder.body.train_only_top(config.trainable_layers)
+        encoder.body.train_only_top(layers)
         return encoder
 
     @classmethod

@@ -1,60 +1,95 @@
-"""Contrastive training: texts with one meaning are drawn together, and near misses apart."""
+"""Training the encoder, with two losses.
+
+A contrastive loss draws texts with one meaning together, and near misses apart. Alone, it would put
+all different meanings equally far apart, and lose what the backbone knows of unseen tasks. So each
+text is also drawn towards an anchor, which is made from the untrained backbone's own vectors.
+"""
 
 import random
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from embodiflow.encoder.commands import Move, Switch, Use
+from embodiflow.encoder.chores import Act, Errand
+from embodiflow.encoder.commands import CHINESE, Gist, Language, Move, Switch, Use
 from embodiflow.encoder.config import EncoderConfig
+from embodiflow.encoder.evaluation import reads_chinese
 from embodiflow.encoder.missions import Mission
 from embodiflow.encoder.model import InstructionEncoder
+from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.schema import Example
 from embodiflow.learning.fit import fit
-from embodiflow.learning.job import Job
+from embodiflow.learning.job import Job, stable_hash
 
-COMMAND_SHARES: dict[Any, float] = {Move: 0.55, Mission: 0.25, Switch: 0.1, Use: 0.1}
-KIND_SHARE = 0.4  # How much of two commands' similarity comes from their being of one kind.
+COMMAND_SHARES: dict[Any, float] = {
+    Errand: 0.33,
+    Move: 0.35,
+    Mission: 0.12,
+    Act: 0.12,
+    Switch: 0.04,
+    Use: 0.04,
+}
+# For a backbone that reads Chinese, on top of the others.
+CHINESE_SHARES: dict[Any, float] = {Move: 0.26, Use: 0.05}
+ANCHOR_SCALE = 0.25  # Of one minus the cosine with the anchor.
 
 
 class Text(NamedTuple):
     text: str
     meaning: Hashable
-    model_written: bool
+    gist: Gist  # Its anchor is the weighted sum of these texts' vectors before training.
 
 
 Group = list[Text]
 
 
-def training_groups(examples: Sequence[Example], config: EncoderConfig, seed: int) -> list[Group]:
-    """Each real instruction with another of its task, and each command with a near miss."""
+def example_groups(examples: Sequence[Example], config: EncoderConfig, seed: int) -> list[Group]:
+    """Each real instruction with another of its task, as often as the budget allows."""
     rng = random.Random(seed)
     wordings: defaultdict[str, list[str]] = defaultdict(list)
     for example in examples:
         titles = [example.title] if example.title.strip() else []
         wordings[example.task] += [example.instruction] * 3 + titles
-    groups = [
-        [
-            Text(_abridged(text, rng), e.task, False)
-            for text in (e.instruction, rng.choice(wordings[e.task]))
-        ]
-        for e in examples
-        for _ in range(config.repeats)
-    ]
-    for kind in rng.choices(list(COMMAND_SHARES), list(COMMAND_SHARES.values()), k=config.commands):
-        command, wording = kind.draw(rng), rng.random()
-        groups.append(
-            [
-                Text(text, meaning, True)
-                for meaning in (command, command.near_miss(rng))
-                for text in meaning.wordings(random.Random(wording))
-            ]
-        )
+    shuffled = rng.sample(examples, len(examples))
+    groups = []
+    for e in islice(cycle(shuffled), min(config.budget, config.repeats * len(examples))):
+        texts = [e.instruction, *rng.choices(wordings[e.task], k=3)]
+        gist: Gist = [(text, 1) for text in texts]
+        groups.append([Text(_abridged(text, rng), e.task, gist) for text in texts[:2]])
     return groups
+
+
+def command_groups(count: int, seed: int) -> list[Group]:
+    """Generated commands, each in two wordings and with a near miss in the same two."""
+    rng = random.Random(seed)
+    kinds = rng.choices(list(COMMAND_SHARES), list(COMMAND_SHARES.values()), k=count)
+    return [_group(kind.draw(rng), rng) for kind in kinds]
+
+
+def chinese_groups(count: int, seed: int) -> list[Group]:
+    rng = random.Random(stable_hash(seed, "chinese"))
+    kinds = [kind for kind, share in CHINESE_SHARES.items() for _ in range(round(share * count))]
+    return [_group(kind.draw(rng), rng, language=CHINESE) for kind in kinds]
+
+
+def _group(command: Any, rng: random.Random, **options: Language) -> Group:
+    wording = rng.random()
+    return [
+        Text(text, meaning, _gist(meaning))
+        for meaning in (command, command.near_miss(rng))
+        for text in meaning.wordings(random.Random(wording), **options)
+    ]
+
+
+def _gist(command: Any) -> Gist:
+    if isinstance(command, Mission):
+        return [(command.wordings(random.Random(0))[0], 1)]
+    return command.gist()
 
 
 def _abridged(text: str, rng: random.Random) -> str:
@@ -75,8 +110,12 @@ def contrastive_loss(similarities: Tensor, same: Tensor, temperature: float) -> 
 def trained_encoder(
     examples: Sequence[Example], config: EncoderConfig, job: Job
 ) -> InstructionEncoder:
-    groups = training_groups(examples, config, job.seed)
+    groups = example_groups(examples, config, job.seed) + command_groups(config.commands, job.seed)
+    if not groups:
+        raise EmbodiflowError("there are no training examples, and encoder.commands is 0")
     encoder = InstructionEncoder.create(config, [t.text for g in groups for t in g], job.seed)
+    if reads_chinese(encoder.tokenizer):
+        groups += chinese_groups(config.commands, job.seed)
     train_encoder(encoder, groups, config, job)
     return encoder
 
@@ -84,30 +123,23 @@ def trained_encoder(
 def train_encoder(
     encoder: InstructionEncoder, groups: Sequence[Group], config: EncoderConfig, job: Job
 ) -> None:
-    texts = list(dict.fromkeys(text.text for group in groups for text in group))
-    with torch.no_grad(), encoder.runtime.autocast():
-        pooled = encoder.pooled(texts)
-    before = dict(zip(texts, F.normalize(pooled), strict=True))
-    # Real instructions vary in more ways than generated ones, so they choose the directions.
-    real = {text.text for group in groups for text in group if not text.model_written}
-    encoder.start_from(pooled[[n for n, text in enumerate(texts) if text in real or n % 20 == 0]])
+    phrases = list(dict.fromkeys(p for group in groups for text in group for p, _ in text.gist))
+    with torch.no_grad():
+        with encoder.runtime.autocast():
+            pooled = encoder.pooled(phrases)
+        encoder.start_from(pooled)
+        before = dict(zip(phrases, F.normalize(encoder.head(pooled)), strict=True))
 
     def losses(batch: list[Group], step: int) -> Iterator[Tensor]:
         members = [text for group in batch for text in group]
         with encoder.runtime.autocast():
             pooled = encoder.pooled([member.text for member in members])
         vectors = F.normalize(encoder.head(pooled))
-        similarities = vectors @ vectors.T
         same = _alike((member.meaning for member in members), vectors)
-        kin = _alike((type(m.meaning) if m.model_written else m.meaning for m in members), vectors)
-        grouped = _alike((index for index, group in enumerate(batch) for _ in group), vectors)
-        # Left to the contrastive loss, all different meanings would end up equally far apart.
-        # They keep the backbone's similarity instead, raised where they are the same kind of act.
-        anchors = torch.stack([before[member.text] for member in members])
-        wanted = torch.lerp(anchors @ anchors.T, kin.float(), KIND_SHARE)
-        drift = ((similarities - wanted) ** 2 * ~(same | grouped)).mean()
-        loss = contrastive_loss(similarities, same, config.temperature)
-        yield len(batch) * (loss + config.anchor_weight * drift)
+        loss = contrastive_loss(vectors @ vectors.T, same, config.temperature)
+        anchors = torch.stack([sum(w * before[p] for p, w in each.gist) for each in members])
+        drift = (1 - F.cosine_similarity(vectors, anchors)).mean()
+        yield len(batch) * (loss + config.anchor_weight * ANCHOR_SCALE * drift)
 
     fit(encoder, groups, losses, config, job)
 

@@ -1,8 +1,11 @@
 """The oracle's section of params.yaml, which explains each value."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from embodiflow.learning.config import Section, bounded
+
+View = Literal["own", "full"]  # What the agent has seen for itself, or the whole grid.
 
 
 @dataclass(frozen=True)
@@ -13,3 +16,4 @@ class OracleConfig(Section):
     detours: float = bounded(ge=0, lt=1)
     validation_layouts: int = bounded(ge=1)
     test_layouts: int = bounded(ge=1)
+    view: Literal["auto", "own", "full"] = "full"

@@ -17,9 +17,7 @@ from minigrid.minigrid_env import MiniGridEnv
 from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import room  # Importing it registers the ULPS paper's room.
 from embodiflow.grid.signature import signature as signature
-from embodiflow.grid.world import ACTIONS, CLOSED, LOCKED, OPEN, Item, Scene, State, World
-
-MAX_SIDE = 64
+from embodiflow.grid.world import ACTIONS, CLOSED, LOCKED, MAX_SIDE, OPEN, Item, Scene, State, World
 
 # Equal worlds become one object, and share what has been worked out about them.
 _world = lru_cache(maxsize=4096)(World)

@@ -33,6 +33,10 @@ class Game:
         self._last_reward = 0.0
         return envs.reset(self.env, seed)
 
+    def observation(self) -> dict[str, Any]:
+        """MiniGrid's own, whatever a wrapper makes of it."""
+        return dict(type(self.base).gen_obs(self.base))  # `envs.make` may have turned it off.
+
     def step(self, action: int) -> Outcome:
         self.taken, self._won = None, False
         step = self.env.step if self.is_wrapped else self._judged_step

@@ -1,20 +1,19 @@
 """The oracle's data: disjoint sets of layouts, and states labelled with every optimal action."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import read_json, write_json
 from embodiflow.grid import envs
-from embodiflow.grid.config import OracleConfig
-from embodiflow.grid.oracle import planner
+from embodiflow.grid.config import OracleConfig, View
+from embodiflow.grid.game import Game
 from embodiflow.grid.rules import check_rules
-from embodiflow.grid.text import describe
+from embodiflow.grid.walks import Labelled, choose_view, described, exploration
 from embodiflow.grid.world import Scene
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.splits import SPLITS, split_of
@@ -22,11 +21,8 @@ from embodiflow.learning.splits import SPLITS, split_of
 HELD_OUT_SHARE = 0.15  # Of the layouts, for validation and again for test.
 PATIENCE = 500  # Resets in a row that bring nothing new, before an environment is exhausted.
 MAX_LAPS, WANDER = 20, 0.5  # Too few starts are played again, with this share of random moves.
-
-
-class Labelled(NamedTuple):
-    text: str
-    actions: list[int]
+FULL_VIEW_EVERY = 8  # Under the own view, so that a prior can still read the text of a whole grid.
+AGREEMENT = 0.75  # See `_agreed`.
 
 
 @dataclass
@@ -35,6 +31,7 @@ class Split:
     seeds: list[int]
     states: list[Labelled]
     visits: list[int]  # How often the trajectories passed through each state.
+    view: View = "full"
 
     def save(self, path: Path) -> None:
         write_json(path, vars(self), indent=None)
@@ -47,6 +44,7 @@ class Split:
             saved["seeds"],
             [Labelled(*row) for row in saved["states"]],
             saved["visits"],
+            saved.get("view", "full"),
         )
 
 
@@ -60,21 +58,28 @@ def layout(scene: Scene) -> tuple[object, ...]:
 def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
     """Label distinct states of each split's layouts. No held-out text is also a training text."""
     check_rules(config.env)
-    starts = _Starts(config.env)
+    starts, view, game = _Starts(config.env), choose_view(config), Game(config.env)
     layouts = {"train": 1, "validation": config.validation_layouts, "test": config.test_layouts}
     visits: Counter[str] = Counter()
+    votes: defaultdict[str, Counter[int]] = defaultdict(Counter)
     splits = {}
     for name in SPLITS:
-        split = splits[name] = Split(config.env, [], [], [])
+        split = splits[name] = Split(config.env, [], [], [], view)
         wanted = config.states if name == "train" else config.held_out_states
         idle = 0
-        for lap, reset_seed, scene in _laps(starts.of(name)):
+        for number, (lap, reset_seed, scene) in enumerate(_laps(starts.of(name)), 1):
             split.seeds += [] if lap else [reset_seed]
             idle += 1
             if len(split.states) < wanted:
                 rng = random.Random(stable_hash(seed + lap, reset_seed))
-                for step, actions in trajectory(scene, WANDER if lap else config.detours, rng):
-                    visits[text := describe(step)] += 1
+                detours = WANDER if lap else config.detours
+                if view == "full" or (name == "train" and number % FULL_VIEW_EVERY == 0):
+                    walk = described(scene, detours, rng)
+                else:
+                    walk = exploration(game, reset_seed, detours, rng)
+                for text, actions in walk:
+                    visits[text] += 1
+                    votes[text].update(actions)
                     if visits[text] == 1:
                         split.states.append(Labelled(text, actions))
                         idle = 0
@@ -84,10 +89,17 @@ def collect(config: OracleConfig, seed: int) -> dict[str, Split]:
         if not split.states:
             raise EmbodiflowError(f"{config.env} has too few layouts to hold any out for {name}")
         del split.states[wanted:]
+        if view == "own":
+            split.states = [Labelled(text, _agreed(votes[text])) for text, _ in split.states]
         split.visits = [visits[state.text] for state in split.states]
         if name != "train":
             del split.seeds[layouts[name] :]
     return splits
+
+
+def _agreed(votes: Counter[int]) -> list[int]:
+    """Many maps have one text. Its label is the actions that were right about as often as any."""
+    return sorted(a for a, count in votes.items() if count >= AGREEMENT * max(votes.values()))
 
 
 def _laps(starts: Iterator[tuple[int, Scene]]) -> Iterator[tuple[int, int, Scene]]:
@@ -102,22 +114,6 @@ def _laps(starts: Iterator[tuple[int, Scene]]) -> Iterator[tuple[int, int, Scene
 def start_seeds(env_id: str, split: str, most: int) -> list[int]:
     """Reset seeds of distinct starts in one split's layouts. Nothing is planned or labelled."""
     return [seed for seed, _ in islice(_Starts(env_id).of(split), most)]
-
-
-def trajectory(
-    scene: Scene, detours: float, rng: random.Random
-) -> Iterator[tuple[Scene, list[int]]]:
-    """Play optimally, but for a share of random moves that show how to recover."""
-    world = scene.world
-    oracle, state = planner(world), scene.state
-    while True:
-        actions = oracle.optimal_actions(state)
-        yield Scene(world, state), actions
-        results = dict(world.moves(state))
-        result = results[rng.choice(list(results) if rng.random() < detours else actions)]
-        if result is None:
-            return
-        state = result
 
 
 class _Starts:

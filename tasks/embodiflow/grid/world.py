@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 ACTIONS = ("left", "right", "forward", "pickup", "drop", "toggle")
 LEFT, RIGHT, FORWARD, PICKUP, DROP, TOGGLE = range(len(ACTIONS))
 OPEN, CLOSED, LOCKED = "open", "closed", "locked"
+MAX_SIDE = 64
 
 
 class Item(NamedTuple):

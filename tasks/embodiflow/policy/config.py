@@ -1,6 +1,6 @@
 """The policy branch's sections of params.yaml, which explains each value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from embodiflow.learning.config import Backbone, Section, Training, bounded
@@ -13,6 +13,10 @@ class PriorConfig(Training):
     head_learning_rate: float = bounded(gt=0)
     draws: int = bounded(ge=1)
     visit_exponent: float = bounded(ge=0, le=1)
+    own_view_layers: int | None = field(default=None, metadata={"ge": 1})
+
+    def layers(self, view: str) -> int | None:
+        return self.own_view_layers if view == "own" else None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
-"""How the prior guides the agent: its MC-dropout estimate, the rules, and the mixture."""
+"""The prior's advice on a state, estimated by Monte Carlo dropout."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -13,30 +12,6 @@ from embodiflow.policy.config import GuidanceConfig
 from embodiflow.policy.prior import Prior
 
 MAX_REMEMBERED = 100_000
-
-
-def entropy(probabilities: Tensor) -> Tensor:
-    """From 0 for a certain choice to 1 for a uniform one."""
-    nats = -(probabilities * probabilities.clamp_min(1e-12).log()).sum(-1)
-    return nats / math.log(probabilities.shape[-1])
-
-
-# The agent's weight, from the prior's entropy, the share of training that is done, and how often
-# the episode has been in this state before. A right prior never leads back, so `returns` halves
-# its say each time. Under that rule the agent also learns where to take more.
-RULES: dict[str, Callable[[Tensor, float, Tensor], Tensor]] = {
-    "entropy": lambda h, progress, revisits: h,
-    "returns": lambda h, progress, revisits: 1 - (1 - h) * 0.5**revisits,
-    "half": lambda h, progress, revisits: torch.full_like(h, 0.5),
-    "decay": lambda h, progress, revisits: torch.full_like(h, progress),
-    "prior": lambda h, progress, revisits: torch.zeros_like(h),
-    "agent": lambda h, progress, revisits: torch.ones_like(h),
-}
-
-
-def mixture(prior: Tensor, agent: Tensor, weight: Tensor) -> Tensor:
-    """The distribution that actions are drawn from, and that PPO's ratio is taken on."""
-    return torch.lerp(prior, agent, weight[:, None])
 
 
 class Advice(NamedTuple):

@@ -11,10 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from embodiflow.grid.episodes import Episode, play
-from embodiflow.grid.text import describe
 from embodiflow.learning.job import Job, stable_hash
 from embodiflow.policy.config import PpoConfig
-from embodiflow.policy.guidance import entropy, mixture
+from embodiflow.policy.mixing import entropy, mixture
 from embodiflow.policy.ulps import Agent, Decision, UlpsPolicy
 
 MAX_GRADIENT_NORM = 0.5
@@ -63,7 +62,7 @@ def train_ppo(
         count = min(config.episodes_per_update, config.episodes - done)
         actor = partial(_sample, policy, done / config.episodes)
         layouts = random.Random(seed).choices(seeds, k=count)
-        episodes = list(play(policy.env, layouts, actor, config.max_steps))
+        episodes = list(play(policy.env, layouts, actor, config.max_steps, view=policy.view))
         batch = _gather(policy, episodes, config)
         loss = _update(policy.agent, optimizer, batch, config)
         done += count
@@ -101,7 +100,7 @@ def _gather(policy: UlpsPolicy, episodes: list[Episode], config: PpoConfig) -> B
     for episode in episodes:
         last = 0.0
         if episode.timed_out:
-            last = float(policy.agent(policy.adviser.features([describe(episode.scenes[-1])]))[1])
+            last = float(policy.agent(policy.adviser.features([episode.text]))[1])
         values = [float(note.value) for note in episode.notes]
         gains += advantages(episode.rewards, values, last, config.gamma, config.gae_lambda)
     notes = (note for episode in episodes for note in episode.notes)

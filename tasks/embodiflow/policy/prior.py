@@ -12,7 +12,8 @@ from torch import Tensor, nn
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import text as state_text
-from embodiflow.grid.trajectories import Labelled, Split
+from embodiflow.grid.trajectories import Split
+from embodiflow.grid.walks import Labelled
 from embodiflow.grid.world import ACTIONS
 from embodiflow.learning import backbones
 from embodiflow.learning.choices import any_optimal_loss, optimal_mask
@@ -42,13 +43,16 @@ class Prior(nn.Module):
         self.to(self.runtime.device).eval()
 
     @classmethod
-    def create(cls, backbone: Backbone, seed: int) -> "Prior":
+    def create(cls, backbone: Backbone, seed: int, layers: int | None = None) -> "Prior":
+        """`layers` is how many of a BERT's layers to keep. Another model keeps all of its own."""
         backbone = backbones.pin(backbone)
         model, tokenizer = backbones.load(backbone, causal=False, corpus=state_text.WORDS)
         body, window = TextEncoder(model, Runtime.detect()), Window.of(tokenizer, model)
         words = {w: tokenizer.encode(f" {w}", add_special_tokens=False) for w in state_text.WORDS}
         if body.fast:
             words, window = _drop_unused_embeddings(model, words, window)
+            model.encoder.layer = model.encoder.layer[:layers]
+            model.config.num_hidden_layers = len(model.encoder.layer)
         else:  # Other models give meaning to particular ids, so their table stays as it is.
             model.get_input_embeddings().requires_grad_(False)
         torch.manual_seed(seed)

@@ -10,15 +10,15 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from embodiflow.grid.config import View
 from embodiflow.grid.episodes import Episode, play
-from embodiflow.grid.text import describe
 from embodiflow.grid.world import ACTIONS
-from embodiflow.learning.choices import likeliest_unless
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.runtime import finite
 from embodiflow.policy.config import GuidanceConfig
-from embodiflow.policy.guidance import RULES, Adviser, entropy, mixture
+from embodiflow.policy.guidance import Adviser
+from embodiflow.policy.mixing import RULES, choose, entropy, mixture, with_doubt
 from embodiflow.policy.prior import Prior
 
 NAME = "ulps-policy"
@@ -51,10 +51,9 @@ class Agent(nn.Module):
         return self.actor(features).softmax(-1), self.critic(features)[:, 0]
 
     def weight(self, features: Tensor, granted: Tensor) -> Tensor:
-        """What the rule grants it, and the share of the rest that it has learned to take."""
         if not self.doubt:
             return granted
-        return granted + (1 - granted) * (self.doubt(features)[:, 0] + FIRST_DOUBT).sigmoid()
+        return with_doubt(granted, (self.doubt(features)[:, 0] + FIRST_DOUBT).sigmoid())
 
 
 class Decision(NamedTuple):
@@ -74,14 +73,21 @@ class UlpsPolicy:
     adviser: Adviser
     agent: Agent
     env: str
+    view: View = "full"
 
     @classmethod
     def create(
-        cls, prior: Prior, guidance: GuidanceConfig, hidden_size: int, env: str, seed: int
+        cls,
+        prior: Prior,
+        guidance: GuidanceConfig,
+        hidden_size: int,
+        env: str,
+        seed: int,
+        view: View = "full",
     ) -> "UlpsPolicy":
         torch.manual_seed(seed)
         agent = Agent(prior.head.in_features, hidden_size, guidance.learns_weight)
-        return cls(Adviser(prior, guidance), agent, env)
+        return cls(Adviser(prior, guidance), agent, env, view)
 
     @classmethod
     def load(cls, folder: Path) -> "UlpsPolicy":
@@ -89,7 +95,8 @@ class UlpsPolicy:
         guidance = GuidanceConfig(**manifest["guidance"])
         agent = Agent(**manifest["agent"], learns_weight=guidance.learns_weight)
         agent.load_state_dict(load_file(folder / "agent.safetensors"))
-        return cls(Adviser(Prior.load(folder / "prior"), guidance), agent, manifest["env"])
+        adviser = Adviser(Prior.load(folder / "prior"), guidance)
+        return cls(adviser, agent, manifest["env"], manifest["view"])
 
     def save(self, folder: Path, prior: Path) -> None:
         """Save the agent with a copy of the very prior that it was trained with."""
@@ -100,6 +107,7 @@ class UlpsPolicy:
             NAME,
             backbone=asdict(self.adviser.prior.backbone),
             env=self.env,
+            view=self.view,
             agent=self.agent.sizes,
             guidance=asdict(self.adviser.config),
         )
@@ -128,17 +136,20 @@ class UlpsPolicy:
 
     def consider(self, episodes: list[Episode], progress: float = 1.0) -> Tensor:
         """The mixture for each episode's current state. The decision goes into its notes."""
-        texts = [describe(episode.scenes[-1]) for episode in episodes]
+        texts = [episode.text for episode in episodes]
         decision = self.decide(texts, progress, [episode.revisits for episode in episodes])
         for episode, *fields in zip(episodes, *decision, strict=True):
             episode.notes.append(Decision(*fields))
         return decision.mixed
 
     def play(
-        self, env_id: str, seeds: Sequence[int], max_steps: int | None = None
+        self, env_id: str, seeds: Sequence[int], max_steps: int | None = None, seed: int = 0
     ) -> Iterator[Episode]:
-        def act(episodes: list[Episode]) -> list[int]:
-            return likeliest_unless(self.consider(episodes), [e.revisits for e in episodes])
+        """`seeds` reset the environment, and `seed` draws the prior's dropout."""
 
-        torch.manual_seed(stable_hash(env_id, seeds[0]))
-        return play(env_id, seeds, act, max_steps)
+        def act(episodes: list[Episode]) -> list[int]:
+            chances = zip(self.consider(episodes).tolist(), episodes, strict=True)
+            return [choose(each, episode.text, episode.revisits) for each, episode in chances]
+
+        torch.manual_seed(stable_hash(env_id, seeds[0], seed))
+        return play(env_id, seeds, act, max_steps, view=self.view)

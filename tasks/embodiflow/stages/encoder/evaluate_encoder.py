@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from embodiflow.encoder.evaluation import ACCEPTANCE_IN_CHINESE, acceptance, map_at_r, role_accuracy
+from embodiflow.encoder import evaluation
+from embodiflow.encoder.commands import CHINESE, ENGLISH
 from embodiflow.encoder.model import InstructionEncoder
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning.job import Job
@@ -11,16 +12,20 @@ def run(job: Job, model: Path, data: Path) -> None:
     """Measure the encoder on the test split, beside its own backbone before any training."""
     encoder, examples = InstructionEncoder.load(model), load_examples(data / "test.jsonl")
     embedders = {"encoder": encoder.embed, "backbone": encoder.untrained_backbone()}
-    metrics, intervals = acceptance(encoder.embed), {}
-    tokenizer = encoder.tokenizer
-    if tokenizer.unk_token_id not in tokenizer.encode("".join(ACCEPTANCE_IN_CHINESE)):
-        checked = acceptance(encoder.embed, ACCEPTANCE_IN_CHINESE)
+    metrics, intervals, languages = evaluation.acceptance(encoder.embed), {}, {"": ENGLISH}
+    if evaluation.reads_chinese(encoder.tokenizer):
+        checked = evaluation.acceptance(encoder.embed, evaluation.ACCEPTANCE_IN_CHINESE)
         metrics |= {f"chinese_{name}": value for name, value in checked.items()}
+        languages["chinese_"] = CHINESE
     for name, embed in embedders.items():
-        intervals[name] = with_interval(retrieval := map_at_r(embed, examples))
         prefix = "test" if name == "encoder" else f"test_{name}"
-        metrics[f"{prefix}_map_at_r"] = intervals[name][0]
-        metrics[f"{prefix}_role_accuracy"] = (roles := role_accuracy(embed, "test")).value
-        metrics[f"{prefix}_role_accuracy_examples"] = len(roles.earned)
+        # The split may be empty, or have no two examples of one task.
+        if (retrieval := evaluation.map_at_r(embed, examples)).earned:
+            intervals[name] = with_interval(retrieval)
+            metrics[f"{prefix}_map_at_r"] = retrieval.value
+        for label, language in languages.items():
+            roles = evaluation.role_accuracy(embed, "test", language=language)
+            metrics[f"{prefix}_{label}role_accuracy"] = roles.value
+            metrics[f"{prefix}_{label}role_accuracy_examples"] = len(roles.earned)
     job.finish(metrics | {"test_examples": len(retrieval.earned)})
     job.attach("intervals.json", intervals)

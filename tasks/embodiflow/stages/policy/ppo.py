@@ -12,7 +12,7 @@ def run(job: Job, ppo: PpoConfig, prior: Path, train: Path, out: Path) -> None:
     """Train the agent with PPO on the training layouts, guided by the prior."""
     split = Split.load(train)
     policy = UlpsPolicy.create(
-        Prior.load(prior), ppo.guidance, ppo.hidden_size, split.env, job.seed
+        Prior.load(prior), ppo.guidance, ppo.hidden_size, split.env, job.seed, split.view
     )
     train_ppo(policy, split.seeds, ppo, job)
     policy.save(out, prior)

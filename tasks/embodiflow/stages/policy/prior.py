@@ -11,7 +11,7 @@ from embodiflow.reports import plots
 def run(job: Job, prior: PriorConfig, data: Path, out: Path) -> None:
     """Fine-tune BERT on the oracle's labels, and measure it on states that it never saw."""
     train, validation = Split.load(data / "train.json"), Split.load(data / "validation.json")
-    model = Prior.create(prior.backbone, job.seed)
+    model = Prior.create(prior.backbone, job.seed, prior.layers(train.view))
     train_prior(model, train, validation.states, prior, job)
     model.save(out)
     judged = model.frozen().judge(states := Split.load(data / "test.json").states)

@@ -7,5 +7,6 @@ from embodiflow.learning.config import Section, bounded
 
 @dataclass(frozen=True)
 class EnvStudyConfig(Section):
+    states: int = bounded(ge=1)
     episodes: int = bounded(ge=1)
     test_layouts: int = bounded(ge=1)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from embodiflow.files import write_json
 from embodiflow.grid.trajectories import Split
-from embodiflow.policy.evaluation import Record
+from embodiflow.policy.evaluation import Record, expert_steps
 from embodiflow.policy.ulps import UlpsPolicy
 
 
@@ -11,6 +11,7 @@ def run(model: Path, data: Path, results: Path) -> None:
     policy, played = UlpsPolicy.load(model), {}
     for name in ("validation", "test"):
         split = Split.load(data / f"{name}.json")
-        record = Record.of(policy.play(split.env, split.seeds))
+        experts = expert_steps(split.env, split.seeds, policy.view)
+        record = Record.of(policy.play(split.env, split.seeds), experts)
         played[name] = {"starts": len(split.seeds)} | record.metrics()
     write_json(results, {"train_states": len(Split.load(data / "train.json").states), **played})

@@ -5,13 +5,14 @@ import torch
 
 from embodiflow.files import write_json
 from embodiflow.grid import envs
-from embodiflow.grid.text import describe
-from embodiflow.grid.trajectories import WANDER, Labelled, Split, trajectory
+from embodiflow.grid.trajectories import WANDER, Split
+from embodiflow.grid.walks import Labelled, described
 from embodiflow.learning.choices import optimal_mask
 from embodiflow.learning.job import Job
 from embodiflow.policy.calibration import calibration
 from embodiflow.policy.config import PpoConfig
-from embodiflow.policy.guidance import Adviser, entropy
+from embodiflow.policy.guidance import Adviser
+from embodiflow.policy.mixing import entropy
 from embodiflow.policy.prior import Prior
 from embodiflow.studies.room.config import RoomStudyConfig
 
@@ -46,8 +47,8 @@ def run(
 
 def _walked(env_id: str, rng: random.Random) -> list[Labelled]:
     env = envs.make(env_id)
-    walks = (trajectory(envs.reset(env, seed), WANDER, rng) for seed in range(WALKS))
-    labels = {describe(scene): optimal for walk in walks for scene, optimal in walk}
+    walks = (described(envs.reset(env, seed), WANDER, rng) for seed in range(WALKS))
+    labels = dict(state for walk in walks for state in walk)
     return [Labelled(*state) for state in labels.items()]
 
 

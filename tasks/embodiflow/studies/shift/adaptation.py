@@ -14,7 +14,7 @@ from embodiflow.grid.trajectories import start_seeds
 from embodiflow.learning.job import Job
 from embodiflow.learning.measures import over_seeds
 from embodiflow.policy.config import PpoConfig
-from embodiflow.policy.evaluation import Record
+from embodiflow.policy.evaluation import Record, expert_steps
 from embodiflow.policy.ppo import train_ppo
 from embodiflow.policy.prior import Prior
 from embodiflow.policy.ulps import UlpsPolicy
@@ -91,4 +91,5 @@ class Shift:
 
     def _tested(self, policy: UlpsPolicy) -> dict[str, float]:
         starts = start_seeds(self.env, "test", self.config.test_layouts)
-        return Record.of(policy.play(self.env, starts, self.ppo.max_steps)).metrics()
+        played = policy.play(self.env, starts, self.ppo.max_steps)
+        return Record.of(played, expert_steps(self.env, starts, policy.view)).metrics()

@@ -15,6 +15,7 @@ class Deployment(Section):
 @dataclass(frozen=True)
 class ShiftStudyConfig(Section):
     envs: dict[str, Deployment]
+    states: int = bounded(ge=1)
     steps: int = bounded(ge=1)
     test_layouts: int = bounded(ge=1)
     processes: int = bounded(ge=1)

@@ -1,0 +1,1 @@
+../../../studies/guidance/dvc.yaml
