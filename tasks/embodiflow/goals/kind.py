@@ -16,9 +16,10 @@ from embodiflow.goals.schema import (
     load_examples,
     save_examples,
 )
-from embodiflow.kind import Answering, Card, Kind, Result, Row, Signature
+from embodiflow.kind import Answering, Card, Exports, Kind, Result, Row, Signature
 
 NAME = "goal-interpreter"
+UNSURE = "unsure"  # A result's answer, where the interpreter declined.
 
 
 class ExamplesKind(Kind):
@@ -54,12 +55,28 @@ class GoalKind(ExamplesKind):
         "all_f1",
         'interpret "wash dishes with dishwasher" --objects character,dishwasher,plate,dish_soap',
     )
+    exports = Exports(
+        ("numpy", "onnxruntime", "rapidfuzz", "safetensors", "tokenizers"), ("int8-blocks", "fp32")
+    )
+    scorers = (("task_success", "embodiflow.ops.acting:success_of"),)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         from embodiflow.goals.model.interpreter import GoalInterpreter
 
         return cls(GoalInterpreter.load(path))
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        from embodiflow.goals.export import write
+
+        write(path, folder, precision)
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        from embodiflow.goals.export import load
+
+        return cls(load(folder))
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
         examples = [example_from(row, need_goal=False) for row in rows]
@@ -79,7 +96,7 @@ class GoalKind(ExamplesKind):
                 example,
                 100 * difference.f1(),
                 weight=difference.counts()[1] or 2,
-                answer="unsure" if answer.unsure else str(answer.goal),
+                answer=UNSURE if answer.unsure else str(answer.goal),
                 expected=str(example.goal),
                 also={"exact": 100 * exact, "answered": 100 * (not answer.unsure)},
                 required=is_pinned(example),

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -14,11 +14,13 @@ from embodiflow.errors import BrokenModelError, EmbodiflowError, TransientError
 from embodiflow.evidence import Comparison, Evidence, Rival, compared, slices
 from embodiflow.files import read_json
 from embodiflow.hosting.client import Hosted
-from embodiflow.kind import Result, is_built_in
+from embodiflow.kind import Answering, Result, is_built_in
 from embodiflow.learning.job import stable_hash
 from embodiflow.ops.release import files
 from embodiflow.ops.release.about import About, about, terms
+from embodiflow.ops.release.answers import remembering
 from embodiflow.ops.release.versions import Registry
+from embodiflow.ops.system.paths import Workspace
 
 TRAINED = "trained.json"  # The hashes of the ids of a version's training examples.
 CHECKS_PER_SLICE = 10
@@ -39,10 +41,20 @@ class Subject:
 
     about: About
     model: Hosted
+    workspace: Workspace
 
-    def results(self, data: Path) -> list[Result]:
+    def results(self, data: Path, through: Answering | None = None) -> list[Result]:
         if is_built_in(self.about.kind):
-            found = list(resolve_name(self.about.kind).measure(self.model, data))
+            kind = resolve_name(self.about.kind)
+            found = list(kind.measure(through or self.model, data))
+            for name, scorer in kind.scorers:
+                scores = resolve_name(scorer)(found, data, self.workspace)
+                found = [
+                    result
+                    if score is None
+                    else replace(result, further={**result.further, name: score})
+                    for result, score in zip(found, scores, strict=True)
+                ]
         else:
             found = [Result(**result) for result in self.model.call("measure", data)]
             if max((result.score for result in found), default=0) == 1:
@@ -58,7 +70,7 @@ class Subject:
 @contextmanager
 def subject(registry: Registry, version: ModelVersion) -> Iterator[Subject]:
     with closing(Hosted(files.package(registry.workspace, version))) as model:
-        yield Subject(about(registry, version), model)
+        yield Subject(about(registry, version), model, registry.workspace)
 
 
 def _checked(result: Result) -> Result:
@@ -81,7 +93,7 @@ def gather(
     registry: Registry, version: ModelVersion, rivals: Sequence[tuple[int, str]] = ()
 ) -> Evidence:
     """Measure a version, and each rival with its role, on that version's validation data."""
-    with _restored(registry, terms(version)["validation"]) as data:
+    with gate_data(registry, version) as data:
         try:
             new = _try(registry, version, *data)
         except TransientError:
@@ -134,11 +146,11 @@ def _compare(
 
 
 def _try(registry: Registry, version: ModelVersion, validation: Path, *checks: Path) -> _Trial:
-    with subject(registry, version) as tried:
+    with subject(registry, version) as tried, remembering(registry, version, tried.model) as model:
         tried.model.loaded()
-        checked = _few_of_each([result for file in checks for result in tried.results(file)])
+        checked = _few_of_each([each for file in checks for each in tried.results(file, model)])
         conditions = tried.model.call("conditions", validation)
-        return _Trial(tried.about, tried.results(validation), checked, conditions)
+        return _Trial(tried.about, tried.results(validation, model), checked, conditions)
 
 
 def _few_of_each(checks: list[Result]) -> list[Result]:
@@ -175,3 +187,8 @@ def _restored(registry: Registry, hashes: dict[str, str]) -> Iterator[list[Path]
     with tempfile.TemporaryDirectory(dir=registry.workspace.home) as folder:
         Store(registry.workspace).restore(hashes, Path(folder))
         yield [Path(folder, path) for path in hashes]
+
+
+def gate_data(registry: Registry, version: ModelVersion) -> AbstractContextManager[list[Path]]:
+    """A version's validation file, and then any files of further checks."""
+    return _restored(registry, terms(version)["validation"])
