@@ -1,19 +1,38 @@
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 
-from embodiflow.encoder import commands
+from embodiflow.encoder import chinese, commands
+from embodiflow.encoder.compare import compare
 from embodiflow.encoder.config import EncoderConfig
-from embodiflow.encoder.evaluation import ACCEPTANCE, acceptance, map_at_r, role_accuracy
+from embodiflow.encoder.evaluation import (
+    ACCEPTANCE,
+    ACCEPTANCE_IN_CHINESE,
+    acceptance,
+    map_at_r,
+    reads_chinese,
+    role_accuracy,
+)
 from embodiflow.encoder.model import InstructionEncoder
-from embodiflow.encoder.training import contrastive_loss, train_encoder, training_groups
+from embodiflow.encoder.training import (
+    chinese_groups,
+    command_groups,
+    contrastive_loss,
+    example_groups,
+    train_encoder,
+)
 from embodiflow.errors import EmbodiflowError
+from embodiflow.files import read_json
 from embodiflow.goals.schema import Example
 from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
+from embodiflow.learning.random_backbones import learn_tokenizer
+from embodiflow.stages.encoder import evaluate_encoder
+from tiny_models import save_encoder
 
 CONFIG = EncoderConfig(
     epochs=1,
@@ -31,7 +50,7 @@ CONFIG = EncoderConfig(
 
 @pytest.fixture
 def groups(examples):
-    return training_groups(examples, CONFIG, seed=0)
+    return example_groups(examples, CONFIG, seed=0) + command_groups(CONFIG.commands, seed=0)
 
 
 @pytest.fixture
@@ -75,7 +94,7 @@ def test_a_text_over_the_context_is_the_mean_of_its_windows(encoder):
 
 def test_the_longest_instruction_trains(examples, encoder):
     longest = Example("".join(chr(0x4E00 + 7 * n) for n in range(2000)), family="long")
-    groups = training_groups([longest, *examples[:3]], replace(CONFIG, commands=4), seed=0)
+    groups = example_groups([longest, *examples[:3]], CONFIG, seed=0) + command_groups(4, seed=0)
     train_encoder(encoder, groups, CONFIG, Job(quiet=True))
     assert np.isfinite(encoder.embed([longest.instruction])).all()
 
@@ -108,13 +127,56 @@ def test_a_bag_of_words_knows_no_roles_and_constant_vectors_fail_acceptance():
     assert not acceptance(lambda texts: np.ones((3, 8)))["acceptance"]
 
 
-def test_held_out_wordings_and_things_never_train(examples):
-    groups = training_groups(examples, replace(CONFIG, commands=3000, repeats=1), seed=0)
-    texts = {text.text for group in groups for text in group if text.model_written}
-    words = {word for text in texts for word in text.replace(",", "").split()}
-    assert not words & {*commands.THINGS["validation"], *commands.THINGS["test"]}
-    assert not set(commands.MOVES["train"]) & {
-        *commands.MOVES["validation"],
-        *commands.MOVES["test"],
-    }
-    assert not texts & set(ACCEPTANCE)
+def test_held_out_wordings_and_things_never_train():
+    groups = command_groups(3000, seed=0) + chinese_groups(1000, seed=0)
+    texts = {t for group in groups for each in group for t in (each.text, *dict(each.gist))}
+    held_out = {*commands.THINGS["validation"], *commands.THINGS["test"]}
+    assert not held_out & set(re.findall("[a-z]+", everything := " ".join(texts)))
+    assert not any(chinese.WORDS[noun] in everything for noun in held_out)
+    for moves in commands.MOVES, chinese.MOVES:
+        for form in *moves["validation"], *moves["test"]:
+            pattern = re.compile(re.sub(r"\\{\w+\\}", ".+", re.escape(form)))
+            assert not any(map(pattern.fullmatch, texts))
+    assert not texts & {*ACCEPTANCE, *ACCEPTANCE_IN_CHINESE}
+
+
+def test_the_budget_bounds_an_epoch_and_spreads_it_over_the_examples():
+    many = [Example(f"take {n}", family=str(n % 7)) for n in range(500)]
+    groups = example_groups(many, replace(CONFIG, repeats=6, budget=200), seed=0)
+    assert len(groups) == len({group[0].gist[0] for group in groups}) == 200
+    assert len(example_groups(many[:10], replace(CONFIG, repeats=6, budget=200), seed=0)) == 60
+
+
+@pytest.mark.parametrize(("depth", "trained"), [(1, 1), (6, 2), (8, 4)])
+def test_a_deep_backbone_trains_its_upper_half(tmp_path, depth, trained):
+    backbone = save_encoder(tmp_path, num_hidden_layers=depth)
+    config = replace(CONFIG, backbone=backbone, trainable_layers=None)
+    layers = InstructionEncoder.create(config, [], 0).body.model.encoder.layer
+    assert sum(layer.output.dense.weight.requires_grad for layer in layers) == trained
+
+
+def test_only_a_tokenizer_with_chinese_words_reads_chinese(encoder):
+    assert not reads_chinese(encoder.tokenizer)
+    assert reads_chinese(learn_tokenizer(["".join(chinese.WORDS.values())] * 2, 1000, False))
+
+
+def test_an_empty_test_split_leaves_out_only_the_retrieval_score(encoder, tmp_path):
+    encoder.save(tmp_path / "encoder")
+    (tmp_path / "test.jsonl").touch()
+    evaluate_encoder.run(Job(report=tmp_path), tmp_path / "encoder", tmp_path)
+    metrics = read_json(tmp_path / "metrics.json")
+    assert (metrics["test_examples"], "test_map_at_r" in metrics) == (0, False)
+    assert metrics["test_role_accuracy_examples"] == 1000
+
+
+def test_a_user_s_file_is_scored_by_goal_or_by_family(encoder, tmp_path):
+    encoder.save(tmp_path / "encoder")
+    (file := tmp_path / "mine.csv").write_text(
+        "instruction,goal,family\n"
+        "open the box,OPEN(box),doors\nOpen the box,OPEN(box),doors\n"
+        "shut the jar,CLOSED(jar),doors\n"
+    )
+    found = compare(file, tmp_path / "encoder")
+    assert (found["examples"], found["encoder"], found["backbone"]) == (2, 100, 100)
+    with pytest.raises(EmbodiflowError, match="same family, and one with another"):
+        compare(file, tmp_path / "encoder", "family")

@@ -18,7 +18,8 @@ from embodiflow.grid.config import OracleConfig
 from embodiflow.grid.episodes import optimal_steps, oracle_actor, play
 from embodiflow.grid.oracle import Planner, planner
 from embodiflow.grid.text import WORDS, describe
-from embodiflow.grid.trajectories import collect, layout, trajectory
+from embodiflow.grid.trajectories import collect, layout
+from embodiflow.grid.walks import trajectory
 from embodiflow.grid.world import ACTIONS
 
 UNLOCK_PICKUP = "MiniGrid-UnlockPickup-v0"

@@ -16,7 +16,8 @@ from embodiflow.learning.job import Job
 from embodiflow.policy import ppo
 from embodiflow.policy.calibration import calibration
 from embodiflow.policy.config import GuidanceConfig, PpoConfig, PriorConfig
-from embodiflow.policy.guidance import RULES, Adviser, entropy, mixture
+from embodiflow.policy.guidance import Adviser
+from embodiflow.policy.mixing import RULES, entropy, mixture
 from embodiflow.policy.prior import Prior, train_prior
 from embodiflow.policy.ulps import UlpsPolicy
 

@@ -57,6 +57,7 @@ def test_the_studies_fill_their_tables(tmp_path):
     from embodiflow.params.checking import load_params
     from embodiflow.params.files import read_section
     from embodiflow.studies.environments import study_losses
+    from embodiflow.studies.guidance import study_guidance
     from embodiflow.studies.room import study_calibration, study_room, study_room_prior
     from embodiflow.studies.shift import study_shift
 
@@ -77,6 +78,9 @@ def test_the_studies_fill_their_tables(tmp_path):
     assert len(results(study_room, ppo, room, "ablation", ROOM, folder)) == 2
     shifted = results(study_shift, ppo, shift, "MiniGrid-DoorKey-8x8-v0", folder / "prior")
     assert shifted["ppo alone"]["steps_to_90"][0] == 200 >= shifted["ppo alone"]["steps"][0]
+    guided = results(study_guidance, ppo, folder / "prior", folder, 2, 1)
+    assert guided["prior, one pass"]["training_weight"] == [0, 0]
+    assert guided["returns, dropout passes"].keys() >= {"training_success", "test_success"}
     assert results(study_losses, ppo, folder / "prior", folder).keys() == {
         "ppo only",
         "imitation only",
@@ -87,17 +91,20 @@ def test_the_environment_study_runs_the_usual_stages_with_its_own_settings(tmp_p
     pytest.importorskip("dvc")
     from embodiflow.ops.pipeline.graph import read_graph
     from embodiflow.ops.workspace import init
+    from embodiflow.params.editing import edit_params
     from embodiflow.stages.__main__ import main
 
     monkeypatch.chdir(root := init(tmp_path / "workspace", "smoke").root)
     monkeypatch.syspath_prepend(root)
     monkeypatch.setenv("EMBODIFLOW_CHECKPOINTS", str(tmp_path / "checkpoints"))
+    edit_params(root / "params.yaml", {"env_study": {"states": 100}})
     stage = read_graph(root)["studies/environments/dvc.yaml:environment@LavaCrossingS9N2"]
     for command in stage.command:
         _, _, _, name, *arguments = command.split()
-        main(name, [*arguments, "--set", "oracle.states=100", "--set", "prior.draws=100"])
+        main(name, [*arguments, "--set", "prior.draws=100"])
     lava = read_json(root / "studies/environments/LavaCrossingS9N2.json")
     assert (lava["train_states"], lava["test"]["starts"]) == (100, 2)
     manifest = read_json(root / "build/environments/LavaCrossingS9N2/policy/embodiflow.json")
     assert (manifest["env"], manifest["guidance"]["dropout"]) == ("MiniGrid-LavaCrossingS9N2-v0", 0)
+    assert (manifest["view"], manifest["guidance"]["rule"]) == ("full", "entropy")
     assert not (root / "build/metrics").exists()

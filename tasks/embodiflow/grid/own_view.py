@@ -25,8 +25,9 @@ _PICK_UP = re.compile(rf"pick up (?:the |a )?(?:({'|'.join(COLORS)}) )?(key|ball
 
 
 class OwnView:
-    def __init__(self, observation: Mapping[str, Any]) -> None:
-        self.known = AgentMap(observation)
+    def __init__(self, observation: Mapping[str, Any], known: AgentMap | None = None) -> None:
+        """`known` is the map of an episode under way, which has taken in this observation."""
+        self.known = known or AgentMap(observation)
         if not isinstance(mission := observation.get("mission"), str):
             raise EmbodiflowError("an observation needs MiniGrid's `mission`")
         self.task = task_of(mission)

@@ -10,9 +10,10 @@ from embodiflow.grid.results import ACTION, actions, episode_id, successes
 from embodiflow.grid.trajectories import Split
 from embodiflow.grid.world import ACTIONS
 from embodiflow.kind import Answering, Card, Kind, Result, Row, Signature
+from embodiflow.policy.rows import SIGNATURE, answers
 
 NAME = "ulps-policy"
-_LIMITS = "It needs the whole grid to be visible, and knows the one environment that it learned."
+_LIMITS = "It knows the one environment that it learned."
 
 
 class _StateKind(Kind):
@@ -24,7 +25,7 @@ class _StateKind(Kind):
 
 
 class PriorKind(_StateKind):
-    card = Card("Predicts the optimal action from a grid's state as text.", _LIMITS, "accuracy")
+    card = Card("Predicts an expert's action from a grid's state as text.", _LIMITS, "accuracy")
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -54,6 +55,7 @@ class PriorKind(_StateKind):
 
 
 class PolicyKind(_StateKind):
+    signature = SIGNATURE
     card = Card(
         "Plays a grid: a PPO agent that the action prior guides.",
         _LIMITS,
@@ -68,7 +70,7 @@ class PolicyKind(_StateKind):
         return cls(UlpsPolicy.load(path))
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
-        return actions(self.model.decide([row["state"] for row in rows]).mixed)
+        return answers(self.model.mix, self.model.view, rows)
 
     def play(self, env: str, seeds: Sequence[int], say: str | None = None) -> Iterator[Episode]:
         return self.model.play(env, seeds)

@@ -134,6 +134,9 @@ class UlpsPolicy:
         mixed = finite(mixture(prior, agent, weight))
         return Decision(features, prior, agent, granted, weight, mixed, value)
 
+    def mix(self, texts: list[str], revisits: list[int]) -> list[list[float]]:
+        return self.decide(texts, revisits=revisits).mixed.tolist()
+
     def consider(self, episodes: list[Episode], progress: float = 1.0) -> Tensor:
         """The mixture for each episode's current state. The decision goes into its notes."""
         texts = [episode.text for episode in episodes]
