@@ -46,27 +46,27 @@ def test_sft_and_core(params, examples):
 
 
 def test_the_encoder(params, examples):
-    config = replace(params.encoder, commands=16, repeats=1)
+    config = replace(params.encoder, commands=0, repeats=1)
     assert first_losses(lambda job: trained_encoder(examples, config, job)) == [
-        13.3727,
-        3.2744,
-        4.2167,
+        3.0312,
+        5.204,
+        4.2682,
     ]
 
 
 def test_the_prior_and_ppo(params):
-    train, validation, _ = collect(replace(params.oracle, states=150), seed=0).values()
+    train, validation, _ = collect(replace(params.oracle, states=150, view="full"), seed=0).values()
     config = replace(params.prior, epochs=1, draws=150, dropout=0)
     prior = Prior.create(config.backbone, seed=0)
     assert first_losses(lambda job: train_prior(prior, train, validation.states, config, job)) == [
-        1.7903,
-        2.0546,
-        1.4412,
+        1.7757,
+        2.0784,
+        1.4298,
     ]
-    ppo = replace(params.ppo, guidance=replace(params.ppo.guidance, dropout=0))
+    ppo = replace(params.ppo, guidance=replace(params.ppo.guidance, rule="entropy", dropout=0))
     policy = UlpsPolicy.create(prior.frozen(), ppo.guidance, ppo.hidden_size, train.env, seed=0)
     assert first_losses(lambda job: train_ppo(policy, train.seeds, ppo, job)) == [
-        -0.0164,
-        -0.0165,
+        -0.0189,
+        -0.0169,
         -0.0176,
     ]

@@ -173,10 +173,13 @@ def test_a_user_s_file_is_scored_by_goal_or_by_family(encoder, tmp_path):
     encoder.save(tmp_path / "encoder")
     (file := tmp_path / "mine.csv").write_text(
         "instruction,goal,family\n"
-        "open the box,OPEN(box),doors\nOpen the box,OPEN(box),doors\n"
+        "open the box,OPEN(box),doors\nopen the box now,OPEN(box),doors\n"
         "shut the jar,CLOSED(jar),doors\n"
     )
     found = compare(file, tmp_path / "encoder")
-    assert (found["examples"], found["encoder"], found["backbone"]) == (2, 100, 100)
+    same = [Example("open the box", family="a"), Example("open the box now", family="a")]
+    expected = map_at_r(encoder.embed, [*same, Example("shut the jar", family="b")]).value
+    assert (found["examples"], found["encoder"]) == (2, expected)
+    assert found["gain"] == found["encoder"] - found["backbone"]
     with pytest.raises(EmbodiflowError, match="same family, and one with another"):
         compare(file, tmp_path / "encoder", "family")
