@@ -89,7 +89,9 @@ continuation:  # when only examples were added or corrected, the champion is tra
 
 oracle:
   env: MiniGrid-UnlockPickup-v0
-  states: 21500  # distinct labelled states to train on
+  # `own`: only what the agent has seen in its 7x7 view. `full`: the whole grid.
+  view: auto  # `own`, unless there is lava, a wall without doors, or no time to explore
+  states: 12000  # distinct labelled states to train on
   held_out_states: 2000  # for validation, and again for test
   detours: 0.15  # share of random moves, from which the oracle shows how to recover
   validation_layouts: 200
@@ -99,6 +101,7 @@ prior:
   backbone:  # a text encoder
     name: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  own_view_layers: 2  # how many of a BERT's layers to keep under the own view; null keeps all
   epochs: 5
   draws: 8000  # states in an epoch
   batch_size: 48
@@ -109,7 +112,7 @@ prior:
 
 ppo:
   guidance:
-    rule: entropy  # the agent's weight: entropy (ULPS), returns, half, decay, prior (0) or agent (1)
+    rule: returns  # the agent's weight: entropy (ULPS), returns, half, decay, prior (0) or agent (1)
     passes: 8  # dropout passes in one estimate
     dropout: 0.1
     bank: 16  # passes kept for each state and reused; 0 draws all of them afresh
@@ -135,15 +138,16 @@ encoder:
   backbone:  # a text encoder
     name: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-  trainable_layers: 2
+  trainable_layers: null  # from the top; null is 2, or half of a backbone that has more than 6
   size: 128
   epochs: 1
   batch_size: 16  # groups of texts that are compared with each other
-  learning_rate: 0.0006
+  learning_rate: 0.0007
   temperature: 0.1
-  commands: 3000  # groups of generated commands in an epoch
-  repeats: 14  # times that each real example appears in an epoch
-  anchor_weight: 30  # how firmly similarities between tasks stay the backbone's
+  commands: 2500  # groups of generated commands in an epoch
+  repeats: 6  # times that each real example appears in an epoch
+  budget: 3000  # the most real examples in an epoch, repeats included
+  anchor_weight: 28  # how firmly a vector stays near what the backbone makes of its key words
 
 # --- Instruction follower ---
 

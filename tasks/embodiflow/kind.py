@@ -23,6 +23,7 @@ class Signature:
     outputs: Mapping[str, Any] = field(default_factory=dict)
     optional: Sequence[str] = ()
     vector: bool = False
+    plain: bool = False  # Whether MLflow's own interface takes only a list of the first column.
 
 
 @dataclass(frozen=True)

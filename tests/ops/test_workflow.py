@@ -251,7 +251,7 @@ print(json.dumps([tasks, {d.dag_id: repr(d.timetable) for d in dags}]))
         "policy",
         "encoder",
         "follower",
-        *(f"{name}-study" for name in ("goal", "room", "env", "shift", "household", "follower")),
+        *(f"{name}-study" for name in "goal room env shift household follower guidance".split()),
         *(f"promote-{name}" for name in MODELS),
     }
     assert tasks["policy"]["oracle"] == ["default", "default_pool", ["code"]]

@@ -89,8 +89,8 @@ class Hosted:
 
     def predict_frame(self, frame: Any) -> Any:
         """For MLflow, which makes a data frame of a request and may leave one column unnamed."""
-        if len(self.inputs) == 1:
-            frame = frame.set_axis(list(self.inputs), axis=1)
+        if len(self.inputs) == 1 or self.contract["signature"].get("plain"):
+            frame = frame.set_axis(list(self.inputs)[:1], axis=1)
         return self.predict(frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
     def play(

@@ -92,9 +92,12 @@ class Dropout:
         return torch.addcmul(residual, x, self._keep(x), value=1 / (1 - self.rate))
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor, mask: Tensor) -> Tensor:
-        if q.is_cuda or not self.rate:
+        if q.is_cuda or not (self.rate or q.requires_grad):
             return F.scaled_dot_product_attention(q, k, v, mask, dropout_p=self.rate)
-        return self(torch.add(mask, q @ k.mT, alpha=q.shape[-1] ** -0.5).softmax(-1)) @ v
+        # In bf16 these small products are slower, and the fused kernel's gradient six times so.
+        with torch.autocast("cpu", enabled=False):
+            scores = torch.add(mask, q.float() @ k.float().mT, alpha=q.shape[-1] ** -0.5)
+            return (self(scores.softmax(-1)) @ v.float()).to(v.dtype)
 
     def _keep(self, x: Tensor) -> Tensor:
         if x.is_cuda:

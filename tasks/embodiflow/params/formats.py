@@ -7,6 +7,8 @@ from embodiflow.errors import EmbodiflowError
 
 KEY = "workspace_format"
 FORMAT = 2
+# What format 1 did without a setting. An upgrade keeps it, so that the models' callers still work.
+EARLIER: dict[str, dict[str, Any]] = {"oracle": {"view": "full"}}
 
 
 def format_of(values: Mapping[str, Any]) -> int:

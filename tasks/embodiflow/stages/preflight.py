@@ -85,7 +85,10 @@ def _check_backbones(settings: Mapping[str, Any], here: bool) -> None:
         if key.partition(".")[0] in BUILT_IN and (here or backbone.name.startswith("random:")):
             with _blamed(key):
                 depth = _depth(backbone)
-            if key == "encoder.backbone" and settings.get("encoder.trainable_layers", 0) > depth:
+            if (
+                key == "encoder.backbone"
+                and (settings.get("encoder.trainable_layers") or 0) > depth
+            ):
                 with _blamed("encoder.trainable_layers"):
                     raise EmbodiflowError(f"{backbone.name} has only {depth} layers")
 

@@ -58,9 +58,15 @@ def packaged(model: Path, kind: str, code: Code, target: Path) -> Iterator[Hoste
 
 
 def _signature(
-    inputs: Mapping[str, str], outputs: Mapping[str, str], optional: list[str], vector: bool
+    inputs: Mapping[str, str],
+    outputs: Mapping[str, str],
+    optional: list[str],
+    vector: bool,
+    plain: bool = False,
 ) -> ModelSignature:
     """A single column has no name, so that a request can be a plain list."""
+    if plain:
+        inputs, optional = dict(list(inputs.items())[:1]), []
     columns: list[Any] = [
         ColSpec(_type(kind), name if len(inputs) > 1 else None, name not in optional)
         for name, kind in inputs.items()

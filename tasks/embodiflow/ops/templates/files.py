@@ -11,13 +11,13 @@ from embodiflow.sources import PACKAGE
 
 TEMPLATE = PACKAGE / "template"
 STUDIES = ("goals", "room", "environments", "shift")
+WITHOUT_SETTINGS = ("household", "follower", "guidance")  # Studies too.
 TEMPLATE_FILES = {
     "params.yaml": "params.yaml",
     "dvc.yaml": "dvc.yaml",
     **{f"study-{name}.yaml": f"studies/{name}/dvc.yaml" for name in STUDIES},
     **{f"study-{name}-params.yaml": f"studies/{name}/params.yaml" for name in STUDIES},
-    "study-household.yaml": "studies/household/dvc.yaml",  # It has no settings.
-    "study-follower.yaml": "studies/follower/dvc.yaml",  # Nor has this.
+    **{f"study-{name}.yaml": f"studies/{name}/dvc.yaml" for name in WITHOUT_SETTINGS},
     "dags.py.txt": "dags/embodiflow_dags.py",
     "dvc-config": ".dvc/config",
     "dvc-gitignore": ".dvc/.gitignore",

@@ -35,6 +35,7 @@ def plan(base: Texts, mine: Texts, theirs: Texts) -> dict[str, str]:
         conflicts += [f"{path}: {conflict}" for conflict in merge.conflicts]
         if path == PARAMS:
             wanted[formats.KEY] = formats.FORMAT
+            _keep_earlier_ways(wanted, entry.value)
         elif not merge.keep_values:
             stages.fit_registrations(wanted, old["dvc.yaml"].value, new["dvc.yaml"].value)
             stages.follow_sections(wanted, path, homes)
@@ -58,6 +59,12 @@ def plan(base: Texts, mine: Texts, theirs: Texts) -> dict[str, str]:
             "again, and then redo your edits on top.\n" + "\n".join(conflicts)
         )
     return texts
+
+
+def _keep_earlier_ways(wanted: dict[str, Any], mine: Mapping[str, Any]) -> None:
+    for section, values in formats.EARLIER.items():
+        if isinstance(own := mine.get(section), dict) and section in wanted:
+            wanted[section] |= {key: value for key, value in values.items() if key not in own}
 
 
 def _move_sections(

@@ -26,9 +26,10 @@ core:
   practice: 0
   balance: 0
   gradient_checkpointing: true
-oracle: {detours: 0}
+oracle: {view: full, states: 21500, detours: 0}
 prior:
   backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
+  own_view_layers: null
   epochs: 5
   draws: 21500
   batch_size: 16
@@ -36,7 +37,7 @@ prior:
   head_learning_rate: 0.00005
   visit_exponent: 1
 ppo:
-  guidance: {bank: 0}
+  guidance: {rule: entropy, bank: 0}
   service_dropout: 0.1
   episodes: 1000
   max_steps: 50
@@ -46,4 +47,5 @@ ppo:
   distill_weight: 0
 encoder:
   backbone: {name: google-bert/bert-base-uncased, revision: 86b5e0934494bd15c9632b12f734a8a67f723594}
+  trainable_layers: 2
   learning_rate: 0.0002

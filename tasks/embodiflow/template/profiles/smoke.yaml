@@ -44,11 +44,12 @@ room_study:
   exploring_episodes: [4]
   dropouts: [0.1]
   passes: [2, 4]
-env_study: {episodes: 4, test_layouts: 2}
+env_study: {states: 600, episodes: 4, test_layouts: 2}
 shift_study:
   envs:
     MiniGrid-DoorKey-8x8-v0: {max_steps: 16, episodes_per_update: 4, seeds: 2}
     MiniGrid-BlockedUnlockPickup-v0: {max_steps: 16, episodes_per_update: 4}
+  states: 600
   steps: 200
   test_layouts: 2
   processes: 1
