@@ -16,10 +16,14 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       set off for {a}|position yourself at {a}|go where {a} is|aim for {a}|continue to {a}|
       rush toward {a}|get yourself over to {a}|go up to {a}|travel to {a}|step up to {a}|
       stroll over to {a}|find a path to {a}|head for {a}|make your way to {a}|proceed to {a}|
-      venture toward {a}
+      venture toward {a}|sprint to {a}|make a beeline for {a}|hike over to {a}|stride toward {a}|
+      wend your way to {a}|race to {a}|crawl to {a}|hop over to {a}|pace over to {a}|
+      draw near to {a}|close in on {a}|come up to {a}|pay a visit to {a}|track down {a}|
+      hunt for {a}|discover {a}|report to {a}|show me {a}|turn to {a}|get near {a}|roam to {a}|
+      cruise to {a}|move up to {a}|stand before {a}|drift over to {a}|maneuver to {a}|
+      scoot over to {a}|go for {a}
     validation: trek to {a}|jog up to {a}|find a route to {a}
-    test: >-
-      sprint to {a}|make a beeline for {a}|hike over to {a}|stride toward {a}|wend your way to {a}
+    test: trot to {a}|chart a course to {a}|amble over to {a}|hasten toward {a}|tiptoe up to {a}
   pick up:
     train: >-
       pick up {a}|pick {a} up|grab {a}|take {a}|get {a}|lift {a}|fetch {a}|go and get hold of {a}|
@@ -30,9 +34,15 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       take {a} in your hands|get your hands on {a}|lift {a} off the floor|grab hold of {a}|
       take possession of {a}|pluck {a}|snag {a}|hold on to {a}|capture {a}|take {a} with you|
       walk to {a} and lift it|pocket {a}|haul up {a}|help yourself to {a}|seize {a}|gather {a}|
-      scoop up {a}|take {a} off the ground|collect {a}|snatch up {a}|retrieve {a}|lay hold of {a}
+      scoop up {a}|take {a} off the ground|collect {a}|snatch up {a}|retrieve {a}|lay hold of {a}|
+      swipe {a}|elevate {a}|take custody of {a}|gather up {a}|clasp {a}|steal {a}|fish out {a}|
+      pull up {a}|uplift {a}|bag {a}|gain {a}|get ahold of {a}|cradle {a}|clench {a}|wield {a}|
+      equip {a}|loot {a}|harvest {a}|reclaim {a}|accept {a}|receive {a}|confiscate {a}|handle {a}|
+      bear {a}|tote {a}|keep {a}|hand me {a}|give me {a}|raise {a} up|hold up {a}|snatch {a}|
+      scoop {a}|round up {a}|salvage {a}|rescue {a}|take away {a}|latch onto {a}|make off with {a}|
+      reach for {a} and grab it|nick {a}|extract {a}|possess {a}
     validation: grab onto {a}|heave {a} up|snap up {a}
-    test: swipe {a}|elevate {a}|take custody of {a}|gather up {a}|clasp {a}
+    test: heft {a}|commandeer {a}|take charge of {a}|sweep up {a}|grab ahold of {a}
   open:
     train: >-
       open {a}|open up {a}|unlock {a}|push open {a}|push {a} open|pull {a} open|get {a} open|
@@ -40,9 +50,12 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       unbolt {a}|unseal {a}|unbar {a}|make {a} open|toggle {a}|force open {a}|crack {a} open|
       unlock and open {a}|have {a} opened|undo {a}|unclose {a}|open {a} wide|nudge {a} open|
       walk to {a} and unlock it|prop open {a}|reopen {a}|unfasten {a}|slide {a} open|pry open {a}|
-      unlatch {a}|swing {a} open|fling open {a}
+      unlatch {a}|swing {a} open|fling open {a}|yank {a} open|unhook {a}|ease open {a}|tug open {a}|
+      kick open {a}|draw {a} open|jerk open {a}|bump {a} open|press {a} open|leave {a} open|
+      set {a} ajar|unchain {a}|untie {a}|unblock {a}|release {a}|pop {a} open|bust open {a}|
+      lever open {a}|roll {a} open|break open {a}
     validation: unscrew {a}|shove {a} open|wrench open {a}
-    test: yank {a} open|unhook {a}|ease open {a}|tug open {a}
+    test: thrust {a} open|unbuckle {a}|wedge open {a}|prise open {a}
   put:
     train: >-
       put {a} {near} {b}|place {a} {near} {b}|move {a} {near} {b}|drop {a} {near} {b}|
@@ -58,47 +71,55 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       go to {b} with {a} and drop it there|situate {a} {near} {b}|fetch {a} and bring it to {b}|
       plant {a} {near} {b}|dump {a} {near} {b}|{near} {b} , put {a}|{near} {b} place {a}|
       rest {a} {near} {b}|haul {a} over and unload it {near} {b}|stash {a} {near} {b}|
-      deposit {a} {near} {b}|lay {a} down {near} {b}|relocate {a} so it sits {near} {b}
+      deposit {a} {near} {b}|lay {a} down {near} {b}|relocate {a} so it sits {near} {b}|
+      reposition {a} {near} {b}|plop {a} down {near} {b}|drag {a} until it is {near} {b}|
+      stow {a} {near} {b}|push {a} {near} {b}|slide {a} {near} {b}|pop {a} {near} {b}|
+      stand {a} {near} {b}|toss {a} {near} {b}|install {a} {near} {b}|release {a} {near} {b}|
+      pull {a} {near} {b}|return {a} to {b}|ferry {a} to {b}|line up {a} {near} {b}|
+      lower {a} {near} {b}|unload {a} {near} {b}|stack {a} {near} {b}|keep {a} {near} {b}|
+      have {a} end up {near} {b}|shove {a} {near} {b}|prop {a} {near} {b}
     validation: lug {a} {near} {b}|settle {a} {near} {b}|tuck {a} {near} {b}
     test: >-
-      reposition {a} {near} {b}|plop {a} down {near} {b}|drag {a} until it is {near} {b}|
-      stow {a} {near} {b}
+      plonk {a} {near} {b}|plunk {a} down {near} {b}|nudge {a} until it lies {near} {b}|
+      lodge {a} {near} {b}
 
 near:
   train: >-
     next to|beside|by|near|close to|right next to|up against|at the side of|nearby|right by|
     just beside|next door to|near to|against|touching|in the cell next to|together with|
-    directly beside|neighboring|at|side by side with|bordering|adjacent to|alongside
+    directly beside|neighboring|at|side by side with|bordering|adjacent to|alongside|adjoining|
+    immediately next to|closely beside
   validation: flush against|very close to
-  test: adjoining|immediately next to|closely beside
+  test: abutting|just next to|snugly against
 
 kinds:
   ball:
     train: >-
       ball|sphere|orb|globe|marble|football|basketball|baseball|round thing|round object|bead|
       tennis ball|soccer ball|bouncy ball|circle|balls|golf ball|spherical object|snowball|toy ball|
-      volleyball|spheroid|rubber ball|softball|globule|beach ball
+      volleyball|spheroid|rubber ball|softball|globule|beach ball|netball|fireball|bowling ball
     validation: handball|leather ball
-    test: netball|fireball|bowling ball
+    test: cannonball|meatball|billiard ball
   box:
     train: >-
       box|crate|cube|container|chest|carton|case|bin|block|package|square|cardboard box|trunk|
       cuboid|boxes|wooden crate|square thing|lunchbox|treasure chest|coffer|casket|toy box|parcel|
-      toolbox|storage box|shoebox|strongbox|packing crate
+      toolbox|storage box|shoebox|strongbox|packing crate|matchbox|hatbox|plywood crate
     validation: suitcase|moving box
-    test: matchbox|hatbox|plywood crate
+    test: mailbox|sandbox|fruit crate
   key:
     train: >-
       key|keycard|door key|master key|house key|keyring|keys|lock opener|metal key|keychain|passkey|
-      spare key|latchkey|skeleton key
+      spare key|latchkey|skeleton key|padlock key|car key
     validation: keyfob|brass key
-    test: padlock key|car key
+    test: cellar key|ignition key
   door:
     train: >-
       door|gate|doorway|entrance|portal|hatch|exit|entry|doors|doorframe|wooden door|room door|
-      passage|archway|gateway|trapdoor|swinging door|entryway|hatchway|sliding door
+      passage|archway|gateway|trapdoor|swinging door|entryway|hatchway|sliding door|doorways|
+      entranceway|barn door
     validation: backdoor|iron gate
-    test: doorways|entranceway|barn door
+    test: gates|entrances|screen door
   anything:
     train: object|thing|item
     validation: object
@@ -108,39 +129,39 @@ colors:
   red:
     train: >-
       red|crimson|cherry|maroon|reddish|vermilion|burgundy|carmine|brick - red|cherry red|garnet|
-      ruby|blood - red|scarlet|ruddy|rouge|fire - red|scarlet - hued
+      ruby|blood - red|scarlet|ruddy|rouge|fire - red|scarlet - hued|tomato - red|crimson - dyed
     validation: rust - red|ruby - tinted
-    test: tomato - red|crimson - dyed
+    test: wine - red|ruby - stained
   green:
     train: >-
       green|lime|greenish|olive|verdant|mint|viridian|forest green|lime - green|moss|chartreuse|
-      jade|grass - green|emerald|leaf - green|emerald - hued
+      jade|grass - green|emerald|leaf - green|emerald - hued|pea - green|emerald - dyed
     validation: pine - green|jade - tinted
-    test: pea - green|emerald - dyed
+    test: apple - green|jade - stained
   blue:
     train: >-
       blue|azure|navy|bluish|cerulean|cyan|ultramarine|navy blue|ocean - blue|aqua|turquoise|cobalt|
-      sea - blue|sapphire|blueish|teal|sky - blue|sapphire - hued
+      sea - blue|sapphire|blueish|teal|sky - blue|sapphire - hued|midnight - blue|azure - dyed
     validation: ice - blue|navy - tinted
-    test: midnight - blue|azure - dyed
+    test: powder - blue|cobalt - stained
   purple:
     train: >-
       purple|violet|purplish|magenta|plum|mauve|amethyst|indigo|plum - purple|orchid|fuchsia|lilac|
-      grape - purple|lavender|grape|royal - purple|lavender - hued
+      grape - purple|lavender|grape|royal - purple|lavender - hued|imperial - purple|violet - dyed
     validation: berry - purple|mauve - tinted
-    test: imperial - purple|violet - dyed
+    test: dusk - purple|lilac - stained
   yellow:
     train: >-
       yellow|gold|yellowish|amber|mustard|blond|canary|saffron|butter - yellow|citrine|ochre|lemon|
-      sun - yellow|golden|banana - yellow|golden - hued
+      sun - yellow|golden|banana - yellow|golden - hued|corn - yellow|gold - dyed
     validation: straw - yellow|amber - tinted
-    test: corn - yellow|gold - dyed
+    test: honey - yellow|lemon - stained
   grey:
     train: >-
       grey|gray|silver|greyish|grayish|ashen|slate|pewter|steel|ash - grey|smoky|gunmetal|charcoal|
-      stone - grey|silvery|graphite|ash|dove - gray|silvery - hued
+      stone - grey|silvery|graphite|ash|dove - gray|silvery - hued|smoke - gray|silver - dyed
     validation: cloud - grey|slate - tinted
-    test: smoke - gray|silver - dyed
+    test: fog - gray|charcoal - stained
 
 rare_colors:  # Names of which training has no part. They are measured apart.
   red:
@@ -171,9 +192,10 @@ locations:
       that is leftward|over on the left flank|that is leftmost|on your left side|
       sitting to your left|placed left of you|by your left shoulder|that lies to the left|
       in the left direction|over to your left|resting on your left|you can find to the left|
-      at your left hand|standing leftwards of you
+      at your left hand|standing leftwards of you|situated to your left|off your left elbow|
+      found on the left of where you began
     validation: waiting on your left|along the left edge
-    test: situated to your left|off your left elbow|found on the left of where you began
+    test: parked to your left|past your left arm|seen on the left from your starting spot
   right:
     train: >-
       on your right|to the right|on the right side|right of you|to your right|on the right|
@@ -182,9 +204,10 @@ locations:
       towards the right|that is rightward|over on the right flank|that is rightmost|
       on your right side|sitting to your right|placed right of you|by your right shoulder|
       that lies to the right|in the right direction|over to your right|resting on your right|
-      you can find to the right|at your right hand|standing rightwards of you
+      you can find to the right|at your right hand|standing rightwards of you|
+      situated to your right|off your right elbow|found on the right of where you began
     validation: waiting on your right|along the right edge
-    test: situated to your right|off your right elbow|found on the right of where you began
+    test: parked to your right|past your right arm|seen on the right from your starting spot
   front:
     train: >-
       in front of you|ahead|that you are facing|at the front|in front|ahead of you|up ahead|
@@ -192,9 +215,10 @@ locations:
       forward of you|located ahead|somewhere in front|directly ahead|that you see in front of you|
       that is straight ahead|further forward|sitting in front of you|that lies ahead|
       in the forward direction|frontward|straight in front|before your eyes|placed ahead of you|
-      in view ahead|you can find up front|forwards|lying ahead of you|out in front of your eyes
+      in view ahead|you can find up front|forwards|lying ahead of you|out in front of your eyes|
+      situated ahead of you|in front of your nose|found forward of where you began
     validation: waiting in front of you|somewhere up ahead
-    test: situated ahead of you|in front of your nose|found forward of where you began
+    test: parked ahead of you|in front of your face|seen ahead from your starting spot
   behind:
     train: >-
       behind you|at the back|to your rear|in back of you|behind|at your back|that is behind you|
@@ -202,9 +226,10 @@ locations:
       directly behind you|that you have your back to|backwards from you|that is at the rear|
       further backward|sitting behind you|that lies behind|in the backward direction|
       over your shoulder|at your heels|placed to your rear|resting at your back|
-      you can find in the back|aft of you|lying behind your back|to the rearward of you
+      you can find in the back|aft of you|lying behind your back|to the rearward of you|
+      situated to your rear|behind your shoulders|found behind where you began
     validation: waiting behind you|somewhere back of you
-    test: situated to your rear|behind your shoulders|found behind where you began
+    test: parked to your rear|behind your head|seen behind from your starting spot
 
 links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form.
   and:
@@ -215,9 +240,10 @@ links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form
       {x} ; moreover {y}|{x} , plus {y}|{x} and furthermore {y}|{x} , also {y}|
       {x} , and similarly {y}|{x} , and while you are at it {y}|{x} along with {y_ing}|
       {x} and {y} , in either order|not only {x} but also {y}|{x} , and separately {y}|
-      {x} , and additionally {y}|{x} and likewise {y}
+      {x} , and additionally {y}|{x} and likewise {y}|{x} , and on top of that {y}|
+      {x} and , meanwhile , {y}
     validation: "{x} , and equally {y}|{x} and , what is more , {y}"
-    test: "{x} , and on top of that {y}|{x} and , meanwhile , {y}"
+    test: "{x} , and apart from that {y}|{x} and , for good measure , {y}"
   then:  # {x} is done first.
     train: >-
       {x} , then {y}|{x} then {y}|{x} and then {y}|{x} , and then {y}|first {x} , then {y}|
@@ -236,11 +262,11 @@ links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form
       {x} , and when you finish {y}|{x} and thereupon {y}|step one : {x} . step two : {y}|
       {x} , and after this {y}|{x} , and follow it by {y_ing}|to begin with {x} , then {y}|
       {x} previous to {y_ing}|when you are done {x_ing} , {y}|{x} , and thereafter {y}|
-      begin by {x_ing} , and following that {y}
+      begin by {x_ing} , and following that {y}|{x} , and ultimately {y}|
+      as a first step {x} , and as a second {y}|directly after {x_ing} , {y}
     validation: "{x} , and after doing so {y}|commence by {x_ing} , then {y}"
     test: >-
-      {x} , and ultimately {y}|as a first step {x} , and as a second {y}|
-      directly after {x_ing} , {y}
+      {x} , and in due course {y}|for a start {x} , and to conclude {y}|soon after {x_ing} , {y}
   after:  # {y} is done first.
     train: >-
       {x} after you {y}|{x} after {y_ing}|{x} after you have {y_ed}|{x} once you have {y_ed}|
@@ -258,11 +284,11 @@ links:  # {x} is said before {y}. With `_ing` or `_ed`, its verb takes that form
       {x} last , and {y} first|before {x_ing} you have to {y}|{x} upon {y_ing}|
       {x} , although you should {y} beforehand|preceding {x_ing} , {y}|
       {x} the moment you have {y_ed}|{x} , though only when you have already {y_ed}|
-      prior to {x_ing} , {y}
+      prior to {x_ing} , {y}|{x} , but to begin with {y}|{x} immediately after you have {y_ed}|
+      shortly before {x_ing} , {y}
     validation: "{x} just after {y_ing}|before you try to {x} , {y}"
     test: >-
-      {x} , but to begin with {y}|{x} immediately after you have {y_ed}|
-      shortly before {x_ing} , {y}
+      {x} , but at the outset {y}|{x} straight after you have {y_ed}|sometime before {x_ing} , {y}
 
 # The rest has no split.
 
@@ -286,7 +312,11 @@ inflections: >-
   wend wending wended|swipe swiping swiped|elevate elevating elevated|clasp clasping clasped|
   yank yanking yanked|unhook unhooking unhooked|ease easing eased|tug tugging tugged|
   reposition repositioning repositioned|plop plopping plopped|drag dragging dragged|
-  stow stowing stowed
+  stow stowing stowed|trot trotting trotted|chart charting charted|amble ambling ambled|
+  hasten hastening hastened|tiptoe tiptoeing tiptoed|heft hefting hefted|
+  commandeer commandeering commandeered|sweep sweeping swept|thrust thrusting thrust|
+  unbuckle unbuckling unbuckled|wedge wedging wedged|prise prising prised|plonk plonking plonked|
+  plunk plunking plunked|nudge nudging nudged|lodge lodging lodged
 
 articles: the|the|the|a|a|an|any|that|some|this|one|the nearest|my|
 

@@ -109,8 +109,13 @@ class _Planner:
     def _open_a_box(self) -> Plan | None:
         """When nothing else is left, a key may be inside a box."""
         board = self.board
-        boxes = board.kinds[BOX] & ~self.things & ~self.anchors
-        return self._face(boxes, TOGGLE, EXPLORING) if board.locked else None
+        if not board.locked:
+            return None
+        plan = self._face(board.kinds[BOX] & ~self.things & ~self.anchors, TOGGLE)
+        held = self.holding
+        if not plan and held and held.kind == BOX and not self.task.thing.is_held(board):
+            plan = self._drop([])
+        return plan and plan._replace(urgency=EXPLORING)
 
     def _fetch(self, things: Cells, locks: Cells = -1) -> Plan | None:
         board = self.board
