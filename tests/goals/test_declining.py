@@ -54,11 +54,16 @@ def pool(**chances):
         ("start the coffee machine", ["coffe_maker"]),
         ("dim the kitchen lamp", ["kitchenlight"]),
         ("打开台灯", ["台灯"]),
+        ("включи лампу", ["лампа"]),
+        ("पानी लाओ", ["पानी"]),
+        ("put the boxes on tv 5", ["box", "tv_5"]),
+        ("open valve 1.2", ["valve_1.2"]),
     ],
 )
 def test_the_shortlist_finds_what_is_mentioned_in_any_clutter(lexicon, text, wanted):
     things = "sofa television side_table mug_2 toilet toiletpaper coffe_maker kitchenlight 台灯"
-    scene = [f"thing_{n}" for n in range(390)] + things.split()
+    scene = [f"thing_{n}" for n in range(380)] + things.split()
+    scene += "лампа पानी पेन box tv_1 tv_2 tv_3 tv_5 valve_1 valve_12 valve_1.2".split()
     assert [each for each, named in shortlist(text, scene, lexicon).items() if named] == wanted
 
 
@@ -77,11 +82,12 @@ def test_any_text_gives_phrases_that_are_names_and_a_short_list(lexicon, text):
         ("turnon the zamboin!", "turn on the zamboni!"),
         ("start the dehumidifier", "start the dehumidifier"),
         ("don't opne it, öffne es", "don't open it, öffne es"),
+        ("fetch pipette 1", "fetch pipette 1"),
         ("lyse the sample", "lyse the sample"),
     ],
 )
 def test_typos_are_mended_and_known_words_are_left(lexicon, typed, read):
-    scene = ("television", "trunk", "zamboni", "humidifier")
+    scene = ("television", "trunk", "zamboni", "humidifier", "pipette1", "pipette3")
     assert mended(typed, scene, lexicon, familiar={"lyse", "sample"}) == read
 
 
@@ -98,12 +104,15 @@ def test_atoms_are_written_in_the_order_of_mention(model):
         ("ON(mug, couch)", "ON(blue_cup, sofa)", 1),
         ("CLEAN(wooden_table)", "CLEAN(coffee_table)", 2),
         ("CLEAN(red_cup); ON(radio)", "CLEAN(red_cup); ON(radio)", 1),
+        ("CLEAN(new_pen)", "CLEAN(new_pen)", 1),
         ("CLEAN(toilet_paper)", "CLEAN(toilet_paper)", 1),
         ("ON(couch, sofa)", "ON(couch, sofa)", 1),
     ],
 )
 def test_an_object_under_another_name_is_not_absent(model, said, meant, readings):
-    example = Example("do it", ("blue_cup", "sofa", "side_table", "coffee_table", "paper"))
+    example = Example(
+        "do it", ("blue_cup", "sofa", "side_table", "coffee_table", "paper", "old-pen")
+    )
     assert model.codec.grounded(Goal.parse(said), example) == (Goal.parse(meant), readings)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from embodiflow.errors import EmbodiflowError, TransientError
+from embodiflow.errors import DownloadError, EmbodiflowError
 from embodiflow.goals.config import FetchConfig
 from embodiflow.goals.kind import UNSURE
 from embodiflow.goals.schema import Example, Goal, load_examples
@@ -13,12 +13,14 @@ from embodiflow.household import pddl, success
 from embodiflow.household.benchmark import Benchmark
 from embodiflow.household.robot import TIME_LIMIT, Outcome, Robot
 from embodiflow.kind import Result
+from embodiflow.learning.job import stable_hash
 from embodiflow.ops.system.events import warn
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.params.files import read_section
 from embodiflow.sources import PACKAGE
 
 DEFAULT_SCENE = "201_1"  # A flat with a dishwasher, a plate and dish soap.
+MOST_MEASURED = 400  # Task success is of a sample, if more examples have a scene.
 KEPT_WHEEL = "build/household/eai.whl"
 
 
@@ -71,25 +73,25 @@ def task_success(
 
 def success_of(results: Sequence[Result], data: Path, workspace: Workspace) -> list[float | None]:
     """The task success of an interpreter's results on a file, for `evaluate` and the gate."""
+    examples, scores = load_examples(data), dict[int, float]()
+    places = [place for place, example in enumerate(examples) if success.may_have_scene(example)]
+    places.sort(key=lambda place: stable_hash(examples[place].instruction))
     faults: list[EmbodiflowError] = []
-
-    def scored(example: Example, result: Result) -> float | None:
-        if not success.may_have_scene(example):
-            return None
-        goal = Goal() if result.answer == UNSURE else Goal.parse(result.answer)
+    for place in places[:MOST_MEASURED]:
+        example, declined = examples[place], results[place].answer == UNSURE
+        goal = Goal() if declined else Goal.parse(results[place].answer)
         try:
             [done] = task_success([example], [goal], workspace)
-        except TransientError:
-            raise
         except EmbodiflowError as error:
             faults.append(error)
-            return None
-        return None if done is None else 100.0 * done
-
-    scores = list(map(scored, load_examples(data), results))
+            if isinstance(error, DownloadError):
+                break
+        else:
+            if done is not None:
+                scores[place] = 100.0 * (not example.goal if declined else done)
     if faults:
         warn(f"task success leaves out examples whose scene cannot be read: {faults[0]}")
-    return scores
+    return list(map(scores.get, range(len(examples))))
 
 
 def _benchmark(workspace: Workspace | None) -> Benchmark:

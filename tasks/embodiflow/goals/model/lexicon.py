@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
+from unicodedata import category
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -21,11 +22,14 @@ LEAST_SPELLING = 0.85  # The share of letters from which a scene's name may be a
 # How well words fit an object: `red mug`, `red cup`, `mug`, `cup` and `glass` for a `red_mug`.
 EXACT, SYNONYM, SORT, SORTS_SYNONYM, LOOSE = 1.0, 0.9, 0.8, 0.75, 0.65
 
+# The vowel signs of Arabic, Hindi, Thai and the like, which `\w` leaves out.
+MARKS = "".join(c for c in map(chr, range(0x300, 0x1800)) if category(c) in ("Mn", "Mc"))
 # Chinese has no spaces, so each of its characters counts as a word.
-WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+_LETTER = r"[^\W_\u3400-\u9fff]"
+WORD = re.compile(rf"[\u3400-\u9fff]|{_LETTER}(?:{_LETTER}|[{MARKS}]|(?<=\d)\.(?=\d))*")
 
 _PLURALS = (
-    (r"(?<=..[cs]h|..ox|.[at]to)es$|(?<=.[^s])s$", ""),
+    (r"(?<=[cs]h|ox)es$|(?<=[at]to)es$|(?<=.[^s])s$", ""),
     (r"(?<=...)ie$", "y"),
     (r"(?<=el|ni)[vf]e$", "f"),
 )

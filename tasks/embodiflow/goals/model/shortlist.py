@@ -9,8 +9,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz.distance import Prefix
+from rapidfuzz.process import cdist
 
-from embodiflow.goals.model.lexicon import EXACT, SYNONYM, WORD, Lexicon, key
+from embodiflow.goals.model.lexicon import EXACT, LOOSE, MARKS, SYNONYM, WORD, Lexicon, key
 from embodiflow.goals.names import plain
 
 LONGEST_PHRASE = 3  # In words.
@@ -18,6 +20,9 @@ LEAST_MEANING = 0.42  # The cosine from which a phrase may mean an object.
 ALIKE = 0.6  # The fit of the same meaning, which is less than that of any name in the lexicon.
 MARGIN = 0.16  # How far an object may fall behind the best one for the same words.
 PER_WORD, MOST = 3, 8
+LEAST_SPELLING = 0.65  # The share of letters from which a word may be a name with another ending.
+
+_PHRASE = re.compile(rf"(?:[\w{MARKS}-]|(?<=\d)\.(?=\d)){{1,40}}")
 
 
 def phrases(text: str) -> dict[tuple[int, int], str]:
@@ -28,7 +33,7 @@ def phrases(text: str) -> dict[tuple[int, int], str]:
         for start in range(len(words))
         for stop in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1)
     }
-    return {span: run for span, run in runs.items() if re.fullmatch(r"[\w-]{1,40}", run)}
+    return {span: run for span, run in runs.items() if _PHRASE.fullmatch(run)}
 
 
 def shortlist(text: str, objects: Sequence[str], lexicon: Lexicon) -> dict[str, bool]:
@@ -60,7 +65,8 @@ def called(name: str, objects: Sequence[str], lexicon: Lexicon) -> list[str]:
         return [other for other, fit in fits.items() if fit == best]
     if lexicon.is_name(name) or not (sort := name.partition("_")[2]):
         return []
-    plain = [o for o in objects if "_" not in o or lexicon.is_name("".join(lexicon.words(o)))]
+    parts = zip(objects, map(lexicon.words, objects), strict=True)
+    plain = [other for other, words in parts if len(words) == 1 or lexicon.is_name("".join(words))]
     return called(sort, plain, lexicon)
 
 
@@ -71,9 +77,15 @@ def _likeness(
     vectors = [np.stack(list(map(lexicon.meaning, some))) for some in (said.values(), objects)]
     cosines = vectors[0] @ vectors[1].T
     likeness = 0.99 * ALIKE * cosines * (cosines >= LEAST_MEANING)
+    if foreign := [column for column, name in enumerate(objects) if not name.isascii()]:
+        # The lexicon knows only English endings, so these names need only begin alike.
+        names, scorer = [objects[column] for column in foreign], Prefix.normalized_similarity
+        spelling = cdist(list(said.values()), names, scorer=scorer, score_cutoff=LEAST_SPELLING)
+        likeness[:, foreign] = np.maximum(likeness[:, foreign], LOOSE * (spelling > 0))
     rows = defaultdict(list)
     for row, phrase in enumerate(said.values()):
-        if not re.fullmatch(r"\w\w?_\w\w?", phrase):  # "Wake me at six" mentions no meat.
+        # "Wake me at six" mentions no meat.
+        if phrase in objects or not re.fullmatch(r"[a-z]{1,2}_[a-z]{1,2}", phrase):
             rows[key(phrase)].append(row)
     for column, aliases in enumerate(map(lexicon.aliases, objects)):
         for alias in aliases.keys() & rows.keys():

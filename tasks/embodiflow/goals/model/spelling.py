@@ -23,7 +23,7 @@ def mended(text: str, objects: Sequence[str], lexicon: Lexicon, familiar: Contai
     }
     if not strange:
         return text
-    named = sorted({word for name in objects for word in name.split("_")})
+    named = sorted({word for name in objects for word in re.findall("[a-z]+", name)})
     counts = {**dict.fromkeys((word + "s" for word in named), 1), **lexicon.counts}
     counts |= {word: IN_SCENE + counts.get(word, 0) for word in named}
     meant = {word: _meant(word, counts, named, lexicon) for word in strange if word not in counts}

@@ -14,6 +14,7 @@ ANY_LOSS = 100  # A margin of the whole scale turns the comparisons off.
 SCORE_SHARE, INTERVAL_SHARE = 0.2, 0.5
 PATIENCE, SCEPTICISM = 3, 0.8  # After so many refusals, the confidence that it is better.
 SLICE_LOSS, SLICE_CHANCE = 20, 0.2
+LEAST_FURTHER = 10  # The examples from which a further score can refuse a version.
 ROUNDING = 1e-9
 
 Outcome = Literal["refused", "waiting", "passed"]
@@ -79,7 +80,8 @@ def _against(rival: Rival, metric: str, rules: Rules, refusals: int) -> Iterator
         yield _in_total(both, f"{scores}, on {len(both.pairs)} examples", rules, refusals)
     # These are often of few examples, and all or nothing, so only a loss beyond doubt counts.
     for name, part in both.further().items():
-        if part.gain < -rules.margin and part.interval(rules.confidence)[1] < 0:
+        lost = len(part.pairs) >= LEAST_FURTHER and part.gain < -rules.margin
+        if lost and part.interval(rules.confidence)[1] < 0:
             yield Finding(
                 "refused",
                 f"validation {name} {mean(part.new):.1f} against {mean(part.old):.1f} of {whom}, "
