@@ -56,14 +56,14 @@ def pool(**chances):
         ("打开台灯", ["台灯"]),
         ("включи лампу", ["лампа"]),
         ("पानी लाओ", ["पानी"]),
-        ("put the boxes on tv 5", ["box", "tv_5"]),
+        ("put the boxes on pc 5", ["box", "pc_5"]),
         ("open valve 1.2", ["valve_1.2"]),
     ],
 )
 def test_the_shortlist_finds_what_is_mentioned_in_any_clutter(lexicon, text, wanted):
     things = "sofa television side_table mug_2 toilet toiletpaper coffe_maker kitchenlight 台灯"
     scene = [f"thing_{n}" for n in range(380)] + things.split()
-    scene += "лампа पानी पेन box tv_1 tv_2 tv_3 tv_5 valve_1 valve_12 valve_1.2".split()
+    scene += "лампа पानी पेन box pc_1 pc_2 pc_3 pc_5 valve_1 valve_12 valve_1.2".split()
     assert [each for each, named in shortlist(text, scene, lexicon).items() if named] == wanted
 
 
