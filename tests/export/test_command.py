@@ -115,7 +115,7 @@ def test_a_precision_that_falls_short_gives_way_to_the_next(toy, made, tmp_path,
     monkeypatch.setenv("FAULT", "lossy")
     folder = shutil.copytree(made[0], tmp_path / "earlier")
     printed = cli(toy.root, "export", "toy/2", folder).stdout
-    assert "coarse was not used: it scores 99.0 against the version's 100.0" in printed
+    assert "coarse was not used: its score is 99.0 against the version's 100.0" in printed
     assert "Exported toy/2 in exact" in printed
     assert json.loads(run(folder, b"7\n").stdout) == {"parity": "odd"}
 
@@ -123,8 +123,8 @@ def test_a_precision_that_falls_short_gives_way_to_the_next(toy, made, tmp_path,
 @pytest.mark.parametrize(
     ("fault", "model", "precision", "said"),
     [
-        ("lossy", "toy", "coarse", "toy/2 was not exported. In coarse, it scores 99.0"),
-        ("wrong", "toy", "", "In exact, it scores 70.0 against the version's 100.0"),
+        ("lossy", "toy", "coarse", "toy/2 was not exported. In coarse, its score is 99.0"),
+        ("wrong", "toy", "", "In exact, its score is 70.0 against the version's 100.0"),
         ("crash", "toy", "", "the converter broke"),
         ("undeclared", "toy", "exact", "needs pandas, which is not among its requirements"),
         ("", "toy", "int3", "has no precision 'int3'; it has coarse, exact"),
@@ -171,3 +171,8 @@ def test_what_counts_as_falling_short():
     assert "99.0" in shortfall(losing(100, 100), none, exact=False)
     assert not shortfall(losing(100, 100), none, exact=True)
     assert "pinned example wrong: '000'" in shortfall(none, losing(1, required=True), exact=True)
+
+    def succeeding(score):
+        return [Result(f"{n}", 100, further={"task_success": score}) for n in range(20)]
+
+    assert "task_success is 0.0" in shortfall(compared(*map(succeeding, (0, 100))), none, False)

@@ -1,12 +1,11 @@
 """Our BERT pass alone beside transformers': the same weights, batches and precision."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import torch
 
-from embodiflow.bench.timing import Row, now
+from embodiflow.bench.timing import Row, one_thread, seconds
 from embodiflow.grid.config import OracleConfig
 from embodiflow.grid.trajectories import collect
 from embodiflow.learning import backbones
@@ -41,25 +40,13 @@ def passes(backbone: Backbone, instructions: Sequence[str]) -> Iterator[Row]:
         for name, (texts, mode, dropout) in work.items():
             tokens = [[tokenizer.encode(text)] for text in texts]
             calls = [partial(encoder, tokens, [mode], dropout) for encoder in encoders]
-            ours, *theirs = (len(texts) / seconds for seconds in _least_times(calls, runtime))
+            ours, *theirs = (len(texts) / least for least in _least_times(calls))
             against = "transformers, with its faster attention"
             yield Row(f"bert, {name}, {precision}", "texts/s", ours, max(theirs), against)
 
 
 @torch.inference_mode()
-def _least_times(calls: Sequence[Callable[[], object]], runtime: Runtime) -> list[float]:
-    """Taking turns, and on a CPU in one thread's own time, so that other programs matter little."""
-    clock = now if runtime.on_gpu else time.process_time
-
-    def seconds(call: Callable[[], object]) -> float:
-        start = clock()
-        call()
-        return clock() - start
-
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
+def _least_times(calls: Sequence[Callable[[], object]]) -> list[float]:
+    with one_thread():
         rounds = [list(map(seconds, calls)) for _ in range(ROUNDS)]
-    finally:
-        torch.set_num_threads(threads)
     return list(map(min, zip(*rounds, strict=True)))

@@ -4,16 +4,17 @@ import random
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from embodiflow.bench.generating import batched_pools
 from embodiflow.bench.timing import Row, now, rate
 from embodiflow.encoder.commands import THINGS, Move
-from embodiflow.goals.config import GREEDY, CoreConfig, FetchConfig, SftConfig
+from embodiflow.goals.config import GREEDY, CoreConfig, FetchConfig, PoolConfig, SftConfig
 from embodiflow.goals.metrics import utility
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import Pool, core_loss, train_core, train_sft
@@ -23,9 +24,10 @@ from embodiflow.learning.config import Backbone
 from embodiflow.learning.job import Job
 from embodiflow.learning.runtime import Runtime
 from embodiflow.lm.scoring import Question
+from embodiflow.params.files import read_section
 from embodiflow.sources import PACKAGE
 
-BATCH = 8
+BATCH, UNSEEN = 8, 32
 POOLING = replace(
     GREEDY, temperatures=(0.7, 1.2), group_size=4, top_k=20, max_new_tokens=32, constrained=False
 )
@@ -56,7 +58,6 @@ class Workload:
         if self.offline:
             return generated_examples(342)
         from embodiflow.goals.data.eai import fetch
-        from embodiflow.params.files import read_section
 
         examples = fetch(read_section(FetchConfig, "fetch", PACKAGE / "template"))
         return random.Random(0).sample(examples, len(examples))
@@ -64,11 +65,18 @@ class Workload:
     @cached_property
     def model(self) -> GoalInterpreter:
         """Trained for an epoch, so that its answers look like answers. That is also its warm-up."""
+        known = self.examples[:-UNSEEN]
         with self.runtime.device:
-            model = GoalInterpreter.create(self.config, self.examples, seed=0)
+            model = GoalInterpreter.create(self.config, known, seed=0)
         model.pooling = POOLING
-        train_sft(model, self.examples, self.config, Job(quiet=True))
+        train_sft(model, known, self.config, Job(quiet=True))
         return model
+
+    def saved(self, folder: Path) -> list[Example]:
+        """Save the model with the default settings for answering. Returns tasks new to it."""
+        pooling = read_section(PoolConfig, "pools", PACKAGE / "template")
+        replace(self.model, pooling=pooling).save(folder)
+        return self.examples[-UNSEEN:]
 
     @cached_property
     def candidates(self) -> list[Pool]:
@@ -125,6 +133,13 @@ class Workload:
         ours = rate(lambda: len(list(model.pools(self.examples[: self.size]))))
         theirs = rate(lambda: generate(examples[:12]), lambda: generate(examples[:1]))
         yield Row("pools", "pools/s", ours, theirs, "generate, for each example")
+
+        prompts = [model.codec.prompt(example) for example in self.examples[: self.size // 4]]
+        batched = partial(
+            batched_pools, peer, POOLING, model.codec.end, 64 if self.runtime.on_gpu else 4
+        )
+        theirs = rate(lambda: len(batched(prompts)), lambda: batched(prompts[:1]))
+        yield Row("pools", "pools/s", ours, theirs, "generate, batched over examples and samples")
 
     def core(self) -> Iterator[Row]:
         model, pools, peer = self.model, self.candidates, self.peer()

@@ -4,10 +4,12 @@ import shutil
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from embodiflow.goals.model.answering import Answerer
 from embodiflow.goals.model.saved import read_parts
 from embodiflow.goals.schema import Answer, Example
+from embodiflow.lm.tree import Tokens
 from embodiflow.portable.language import Decoder
 from embodiflow.portable.tokenizer import Tokenizer
 
@@ -26,10 +28,15 @@ class ExportedInterpreter(Answerer[Decoder]):
 def load(folder: Path) -> ExportedInterpreter:
     parts = read_parts(folder, Tokenizer(folder / NETWORK))
     model = ExportedInterpreter(Decoder(folder / NETWORK), **parts)
+    model.network.remember(shared_opening(model))
+    return model
+
+
+def shared_opening(model: Answerer[Any]) -> Tokens:
+    """The tokens that every prompt starts with."""
     one, other = (model.codec.prompt(Example(text)) for text in "ab")
     shared = takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
-    model.network.remember(tuple(token for token, _ in shared))
-    return model
+    return tuple(token for token, _ in shared)
 
 
 def write(trained: Path, folder: Path, precision: str) -> None:

@@ -18,13 +18,17 @@ from .checksum import checksum
 
 RECORD = "version.json"  # Names the kind and the model. Versions in format 1 have none.
 EXPORT_RECORD = "export.json"  # The same for an export, with its requirements and its origin.
+# An export is written on the CPU, from weights that have not been rounded.
+FOR_EXPORT = {"EMBODIFLOW_PRECISION": "fp32", "CUDA_VISIBLE_DEVICES": ""}
 _ERRORS = {"input": EmbodiflowError, "machine": TransientError, "model": BrokenModelError}
 
 
 class Worker:
     """A process that ends with this object. It imports `libraries` while it waits for a version."""
 
-    def __init__(self, libraries: Sequence[str] = (), **variables: str) -> None:
+    def __init__(
+        self, libraries: Sequence[str] = (), variables: dict[str, str] | None = None
+    ) -> None:
         """`variables` are added to its environment."""
         ours, theirs = socket.socketpair()
         script = Path(__file__).with_name("worker.py")
@@ -35,7 +39,7 @@ class Worker:
                 stdout=2,  # What a model prints is no part of a command's result.
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
-                env=os.environ | variables,
+                env=os.environ | (variables or {}),
             )
         self.owner, self._connection = os.getpid(), Connection(ours.detach())
         self.close = weakref.finalize(self, _end, self.process, self.owner)

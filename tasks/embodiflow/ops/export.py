@@ -20,6 +20,7 @@ from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.system.paths import Workspace
 
 TOLERANCE = 0.5  # The points that an export may lose, of 100.
+CONFIDENCE = 0.99
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,12 @@ def shortfall(validation: Comparison, checks: Comparison, exact: bool) -> str:
     for new, old in (*validation.pairs, *checks.pairs):
         if new.required and new.score < old.score:
             return f"it gets a pinned example wrong: {new.question or new.id!r}"
-    if validation.gain >= -TOLERANCE or (exact and validation.interval(0.99)[1] >= 0):
-        return ""
-    new_score, old_score = map(evidence.mean, (validation.new, validation.old))
-    return f"it scores {new_score:.1f} against the version's {old_score:.1f}"
+    for name, both in {"": validation, **validation.further()}.items():
+        is_strict = not (exact or name)  # A further score is often of a few examples only.
+        if both.gain < -TOLERANCE and (is_strict or both.interval(CONFIDENCE)[1] < 0):
+            new_score, old_score = map(evidence.mean, (both.new, both.old))
+            return f"its {name or 'score'} is {new_score:.1f} against the version's {old_score:.1f}"
+    return ""
 
 
 def _results(subject: Subject, data: Sequence[Path]) -> tuple[list[Result], list[Result]]:

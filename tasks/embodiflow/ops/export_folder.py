@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from embodiflow.errors import EmbodiflowError
 from embodiflow.files import write_json
 from embodiflow.hosting.checksum import checksum
-from embodiflow.hosting.client import EXPORT_RECORD, Hosted, Worker, read_record
+from embodiflow.hosting.client import EXPORT_RECORD, FOR_EXPORT, Hosted, Worker, read_record
 
 START = Path("code/embodiflow/portable/start.py")  # In every version that can be exported.
 REQUIREMENTS = "requirements.txt"
@@ -39,13 +39,12 @@ def precisions(source: Hosted, label: str, asked: str) -> Sequence[str]:
 
 
 def write(source: Hosted, draft: Path, precision: str) -> None:
-    """The version's own code writes the model, from weights that have not been rounded."""
+    """The version's own code writes the model, and goes into the folder beside it."""
     shutil.rmtree(draft, ignore_errors=True)
     shutil.copytree(source.folder / "code", draft / "code", copy_function=shutil.copyfile)
     shutil.copyfile(draft / START, draft / "__main__.py")
     (model := draft / "model").mkdir()
-    worker = Worker(EMBODIFLOW_PRECISION="fp32", CUDA_VISIBLE_DEVICES="")
-    with closing(Hosted(source.folder, worker)) as writer:
+    with closing(Hosted(source.folder, Worker(variables=FOR_EXPORT))) as writer:
         writer.call("export", model, precision)
     requirements = list(map(_pinned, source.contract["exports"]["requirements"]))
     (draft / REQUIREMENTS).write_text("".join(f"{each}\n" for each in requirements))
