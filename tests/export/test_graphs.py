@@ -42,11 +42,6 @@ def interpreter(sft_config, examples, tmp_path):
     return make
 
 
-def both_forms(kind, trained, precision):
-    kind.export(trained, folder := trained.with_name(precision), precision)
-    return kind.load_export(folder), kind.load(trained)
-
-
 def assert_same_evidence(exported, original, examples):
     pairs = zip(exported.model.evidence(examples), original.model.evidence(examples), strict=True)
     for ours, theirs in pairs:
@@ -62,12 +57,16 @@ def assert_same_evidence(exported, original, examples):
         *((name, {}) for name in ("gemma3", "granite", "phi", "phi3", "gpt2")),
     ],
 )
-def test_an_interpreter_finds_and_scores_the_same_candidates(interpreter, examples, name, changes):
+def test_an_interpreter_finds_and_scores_the_same_candidates(
+    both_forms, interpreter, examples, name, changes
+):
     exported, original = both_forms(GoalKind, interpreter(name, **changes), FP32)
     assert_same_evidence(exported, original, examples[:6])
 
 
-def test_so_it_does_with_no_grammar_another_tokenizer_and_a_long_request(interpreter, examples):
+def test_so_it_does_with_no_grammar_another_tokenizer_and_a_long_request(
+    both_forms, interpreter, examples
+):
     trained = interpreter("llama", constrained=False, tokenizer=sentence_pieces(), **FUSED)
     asked = [examples[0], Example("open the </s> box and " * 80), examples[1]]
     assert_same_evidence(*both_forms(GoalKind, trained, FP32), asked)
@@ -75,7 +74,7 @@ def test_so_it_does_with_no_grammar_another_tokenizer_and_a_long_request(interpr
 
 @pytest.mark.parametrize(("name", "changes"), [("qwen2", FUSED), ("gpt2", {})])
 def test_in_8_bits_its_scores_are_close_whatever_is_asked_beside(
-    interpreter, examples, name, changes
+    both_forms, interpreter, examples, name, changes
 ):
     exported, original = both_forms(GoalKind, interpreter(name, **changes), INT8_BLOCKS)
 
@@ -98,7 +97,7 @@ def test_a_language_model_that_does_not_fit_is_refused_by_name(interpreter, tmp_
     ("name", "precision"),
     [*((name, FP32) for name in ENCODERS), ("bert", INT8), ("bert", INT8_BLOCKS), ("mpnet", INT8)],
 )
-def test_an_encoder_gives_the_same_vectors(tmp_path, name, precision):
+def test_an_encoder_gives_the_same_vectors(both_forms, tmp_path, name, precision):
     backbone = save_encoder(tmp_path / "backbone", name, max_position_embeddings=64)
     config = EncoderConfig(1, 8, 0.003, backbone, 1, 64, 0.1, 8, 1, 0.1)
     InstructionEncoder.create(config, [], seed=0).save(tmp_path / "trained")

@@ -55,6 +55,8 @@ def write_text_encoder(
         outputs = trace(graph, nn.Module(), partial(pool_states, modes=modes, skip=skip), given)
     else:
         body.fast = False  # Our own pass draws its dropout masks where a trace cannot follow.
+        if dropout:  # The trace of fused attention would lose its dropout.
+            body.model.set_attn_implementation("eager")
         outputs = trace(graph, body, pooled, examples)
     graph.save(file, outputs)
     if not dropout:

@@ -24,11 +24,17 @@ LEAST_MATRIX = 1024  # Fewer numbers are not worth rounding.
 Inputs = Mapping[str, Tensor]
 
 
-def write_traced(weights: Weights, file: str, model: nn.Module, examples: Sequence[Inputs]) -> None:
-    """A small network, as it is. The sizes in which two `examples` differ may be any."""
+def write_traced(
+    weights: Weights,
+    file: str,
+    model: nn.Module,
+    examples: Sequence[Inputs],
+    call: Callable[..., Any] | None = None,
+) -> None:
+    """A small network, or a `call` that uses it, with nothing rounded."""
     graph = Graph(weights, FP32)
-    graph.save(file, trace(graph, model, model, examples))
-    check(weights.folder / file, model, examples[-1], FP32)
+    graph.save(file, trace(graph, model.eval(), call or model, examples))
+    check(weights.folder / file, call or model, examples[-1], FP32)
 
 
 def check(file: Path, call: Callable[..., Any], inputs: Inputs, precision: str) -> None:
@@ -44,6 +50,7 @@ def trace(
 ) -> list[str]:
     """Add `call(*inputs)`, which uses `model`, to the graph. Returns its outputs.
 
+    It is traced on the first of two `examples`, and the sizes in which they differ may be any.
     An input that the graph has no value for becomes an input of the graph.
     """
     first, other = examples

@@ -30,7 +30,8 @@ class ExportedEncoder:
         return self._head(self._body(self._format.windows(self._tokenizer, texts)))[0]
 
 
-def write(trained: Path, folder: Path, precision: str) -> None:
+def write(trained: Path, folder: Path, precision: str, with_head: bool = True) -> None:
+    """Without its head, it gives the vectors of `InstructionEncoder.pooled`."""
     import torch
 
     from embodiflow.conversion.graph import Weights
@@ -45,5 +46,7 @@ def write(trained: Path, folder: Path, precision: str) -> None:
         write_tokenizer(encoder.tokenizer, folder)
         write_text_encoder(weights, BODY, precision, body, format.window, modes, skip=encoder.skip)
         examples = [{"pooled": torch.randn(rows, body.width * len(modes))} for rows in (2, 3)]
-        write_traced(weights, HEAD, torch.nn.Sequential(encoder.steps, encoder.head), examples)
-    write_json(folder / SETTINGS, {"size": encoder.size, **vars(format)})
+        above = torch.nn.Sequential(encoder.steps, *[encoder.head] * with_head)
+        write_traced(weights, HEAD, above, examples)
+    size = encoder.size if with_head else encoder.recipe.width(body.width)
+    write_json(folder / SETTINGS, {"size": size, **vars(format)})

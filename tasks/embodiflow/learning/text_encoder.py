@@ -12,7 +12,6 @@ from embodiflow.learning.architecture import layer_stacks
 from embodiflow.learning.batches import in_batches
 from embodiflow.learning.pooling import pool_states, reads_first_only
 from embodiflow.learning.runtime import Runtime
-from embodiflow.learning.windows import Window as Window
 
 
 class TextEncoder(nn.Module):

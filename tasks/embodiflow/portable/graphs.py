@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import onnxruntime as ort
 
-SKIPPED_OPTIMISERS = "optimization.disable_specified_optimizers"
+# One would remove the prior's dropout. The other is far slower than the nodes that it replaces.
+SKIPPED_OPTIMISERS = {"EliminateDropout", "SkipLayerNormFusion"}
 MOST_THREADS = 8  # The products are small, so more threads only wait for each other.
 
 
@@ -19,9 +20,9 @@ class Session:
         options.log_severity_level = 4  # A failure is raised, and need not be printed too.
         options.enable_mem_pattern = False  # It plans for each shape, and shapes seldom repeat.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # That fusion is ten times slower than the two nodes that it replaces.
-        options.add_session_config_entry(SKIPPED_OPTIMISERS, "SkipLayerNormFusion")
-        self.inner = ort.InferenceSession(file, options, ["CPUExecutionProvider"])
+        self.inner = ort.InferenceSession(
+            file, options, ["CPUExecutionProvider"], disabled_optimizers=SKIPPED_OPTIMISERS
+        )
         self.inputs: list[str] = [each.name for each in self.inner.get_inputs()]
         self.outputs: list[str] = [each.name for each in self.inner.get_outputs()]
 
