@@ -56,15 +56,18 @@ def report(
 @app.command()
 def bench(
     rows: Annotated[
-        list[str] | None, Argument(help="sft, pools, core, guidance, oracle, embed or bert.")
+        list[str] | None,
+        Argument(help="sft, pools, core, guidance, oracle, embed, bert or export."),
     ] = None,
     offline: Annotated[bool, Option("--offline", help="Use random weights.")] = False,
     backbone: Annotated[str, Option(help="Another language model.")] = "",
+    build: Annotated[
+        Path | None, Option(metavar="DIR", help="Time the trained models in this build folder.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Time each hot loop beside its peer."""
     from embodiflow.bench import suite
 
-    show_result(
-        as_json, [asdict(row) for row in suite.bench(rows or (), offline, backbone)], "timings"
-    )
+    found = suite.bench(rows or (), offline, backbone, build)
+    show_result(as_json, [asdict(row) for row in found], "timings")

@@ -8,7 +8,7 @@ from embodiflow.follower.episodes import Episodes, Played, play
 from embodiflow.follower.rows import SIGNATURE, answer
 from embodiflow.grid.conditions import conditions
 from embodiflow.grid.results import successes
-from embodiflow.kind import Card, Kind, Result, Row
+from embodiflow.kind import Card, Exports, Kind, Result, Row
 
 NAME = "instruction-follower"
 
@@ -23,12 +23,27 @@ class FollowerKind(Kind):
         "success",
         "play BabyAI-GoToLocal-v0 --seeds 0:5",
     )
+    exports = Exports(
+        ("gymnasium", "minigrid", "numpy", "onnxruntime", "tokenizers"), ("int8-blocks", "fp32")
+    )
 
     @classmethod
     def load(cls, path: Path) -> Self:
         from embodiflow.follower.model import FollowerModel
 
         return cls(FollowerModel.load(path).follower())
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        from embodiflow.follower.export import write
+
+        write(path, folder, precision)
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        from embodiflow.follower.export import load
+
+        return cls(load(folder))
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
         return [answer(self.model, row) for row in rows]

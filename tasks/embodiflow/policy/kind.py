@@ -9,7 +9,7 @@ from embodiflow.grid.episodes import Episode
 from embodiflow.grid.results import ACTION, actions, episode_id, successes
 from embodiflow.grid.trajectories import Split
 from embodiflow.grid.world import ACTIONS
-from embodiflow.kind import Answering, Card, Kind, Result, Row, Signature
+from embodiflow.kind import Answering, Card, Exports, Kind, Result, Row, Signature
 from embodiflow.policy.rows import SIGNATURE, answers
 
 NAME = "ulps-policy"
@@ -18,6 +18,9 @@ _LIMITS = "It knows the one environment that it learned."
 
 class _StateKind(Kind):
     signature = Signature({"state": str}, ACTION)
+    exports = Exports(
+        ("gymnasium", "minigrid", "numpy", "onnxruntime"), ("int8", "int8-blocks", "fp32")
+    )
 
     @staticmethod
     def task(validation: Path) -> str:
@@ -32,6 +35,18 @@ class PriorKind(_StateKind):
         from embodiflow.policy.prior import Prior
 
         return cls(Prior.load(path))
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        from embodiflow.policy.export import write_prior
+
+        write_prior(path, folder, precision)
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        from embodiflow.policy.export import ExportedPrior
+
+        return cls(ExportedPrior(folder))
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
         return actions(self.model.probabilities([row["state"] for row in rows]))
@@ -68,6 +83,18 @@ class PolicyKind(_StateKind):
         from embodiflow.policy.ulps import UlpsPolicy
 
         return cls(UlpsPolicy.load(path))
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        from embodiflow.policy.export import write_policy
+
+        write_policy(path, folder, precision)
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        from embodiflow.policy.export import ExportedPolicy
+
+        return cls(ExportedPolicy(folder))
 
     def predict(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
         return answers(self.model.mix, self.model.view, rows)

@@ -10,7 +10,6 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import text as state_text
 from embodiflow.grid.trajectories import Split
 from embodiflow.grid.walks import Labelled
@@ -22,9 +21,11 @@ from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
 from embodiflow.learning.manifest import read_manifest, write_manifest
 from embodiflow.learning.runtime import Runtime, finite
-from embodiflow.learning.text_encoder import TextEncoder, Window
+from embodiflow.learning.text_encoder import TextEncoder
 from embodiflow.learning.weights import load_into
+from embodiflow.learning.windows import Window
 from embodiflow.policy.config import PriorConfig
+from embodiflow.policy.words import windows_of
 
 NAME = "action-prior"
 MISTAKES_SHARE = 0.7  # Of the draws after the first epoch.
@@ -85,11 +86,7 @@ class Prior(nn.Module):
         )
 
     def tokenize(self, text: str) -> list[list[int]]:
-        """The text's windows, of which there is one unless the backbone's context is very short."""
-        try:
-            return self.window.split([t for word in text.split() for t in self.words[word]])
-        except KeyError as error:
-            raise EmbodiflowError(f"{error} is not a word of a state's description") from None
+        return windows_of(text, self.words, self.window)
 
     def features(self, texts: Sequence[str], dropout: float = 0.0) -> Tensor:
         """A vector for each text. With dropout, a repeated text gets fresh masks."""
