@@ -164,13 +164,13 @@ follower_policy:  # the learned policy, which imitates the demonstrations
   learning_rate: 0.004
 
 follower:  # the reader of missions
-  texts: 100000  # generated missions, and texts that are none
+  texts: 120000  # generated missions, and texts that are none
   hidden_size: 64
   epochs: 1
   batch_size: 32
   learning_rate: 0.008
   reworded: 0.9  # share of missions that are put in other words
-  noise: 1.0  # added to the words' vectors, so that words nearby work too
+  noise: 1.3  # added to the words' vectors, so that words nearby work too
 
 # --- Operations ---
 

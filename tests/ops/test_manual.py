@@ -83,7 +83,7 @@ def test_mlflow_s_own_server_answers_as_ours_does(trained, name, body, size):
         first, second = (wait_until(partial(answer, p), every=0.5) for p in (theirs, ours))
     assert first["predictions"] == second["predictions"]
     [row] = first["predictions"]
-    assert len(row) == size + 2 * ("reason" in row)  # A declined goal also says what is missing.
+    assert len(row) == size + 2 * ("missing" in row)  # A declined goal also says why.
 
 
 def test_the_page_on_a_model_of_one_s_own_works_as_written(blocks, tmp_path):
