@@ -178,6 +178,16 @@ def test_workers_clean_their_own_data_in_s3(mine, theirs, tmp_path, monkeypatch)
         server.stop()
 
 
+def test_a_stage_reuses_a_colleague_s_result_and_fetches_no_other_record(mine, theirs):
+    for workspace in (mine, theirs):
+        write(workspace.root, {"dvc.yaml": tiny.PIPELINE % ("date +%N > out", ["in"])})
+    _, wanted = tiny.run(theirs)
+    write(theirs.root, {"in": "two"})
+    tiny.run(theirs)
+    assert tiny.run(mine)[1] == wanted
+    assert len(list(Store(mine).cache.glob("runs/*/*/*"))) == 1
+
+
 def test_a_corrupt_file_in_the_remote_is_named(mine, tmp_path):
     digest, store = produce(mine, "weights"), Store(mine)
     [file] = store.listing(digest).values()

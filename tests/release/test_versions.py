@@ -1,5 +1,7 @@
 """A version answers with its own code and files, whatever happens around it."""
 
+import os
+import shutil
 import sys
 
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from embodiflow.errors import BrokenModelError, EmbodiflowError
 from embodiflow.hosting.checksum import checksum
 from embodiflow.ops import evaluation, inference, promotion, registry
+from embodiflow.ops.release import files
 from embodiflow.ops.report import report
 from support import cli, cli_json, command
 
@@ -50,6 +53,25 @@ def test_damage_to_any_part_is_refused(toy, file):
         damaged.write(" ")
     with pytest.raises(BrokenModelError, match="toy/1 in the registry is damaged"):
         parity(toy)
+    assert registry.models(toy.workspace)[0].status.startswith("damaged: ")
+
+
+@pytest.mark.parametrize("size", [0, 50, 20_000])
+def test_a_database_that_was_cut_short_is_named_and_left_as_it_is(toy, size):
+    os.truncate(database := toy.workspace.home / "mlflow.db", size)
+    with pytest.raises(EmbodiflowError, match=r"mlflow\.db is damaged: .* Put back a copy"):
+        registry.models(toy.workspace)
+    assert database.stat().st_size == size
+
+
+def test_versions_share_the_large_files_that_they_have_in_common(toy, monkeypatch):
+    monkeypatch.setattr(files, "SHARED_BYTES", 500)
+    versions = [toy.registry.resolve(f"toy/{number}") for number in (1, toy.train(seed=1))]
+    old, new = (files.package(toy.workspace, version) for version in versions)
+    assert (new / "code/parity.py").samefile(old / "code/parity.py")
+    assert not (new / "artifacts/model/model.json").samefile(old / "artifacts/model/model.json")
+    shutil.rmtree(old)
+    assert parity(toy) == "even"
 
 
 def test_every_page_of_the_registry_is_read(toy):

@@ -1,6 +1,7 @@
 """`embodiflow serve`, as its clients see it."""
 
 import json
+import math
 import sqlite3
 import subprocess
 import urllib.request
@@ -12,11 +13,13 @@ import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
+from embodiflow.errors import TransientError
 from embodiflow.ops import promotion
 from embodiflow.ops.server import champion as following
 from embodiflow.ops.server.access import TOKEN
 from embodiflow.ops.server.metrics import Metrics
 from embodiflow.ops.server.request_log import DAY, FILE
+from embodiflow.ops.system import memory
 from embodiflow.ops.system.processes import python_env, supervised
 from support import EMBODIFLOW, alive, family, listening, wait_until
 
@@ -193,3 +196,36 @@ def test_a_damaged_champion_shows_in_the_health_check_and_is_tried_after_a_pause
         clock = 60
         champion.refresh()
         assert (champion.health["status"], champion.health["version"]) == ("ok", number)
+
+
+def test_with_room_for_one_version_the_old_one_ends_before_the_new_one_starts(toy, monkeypatch):
+    class Worker(following.Worker):
+        def __init__(self):
+            beside.append(sum(each.usable for each in started))
+            if beside[-1] and gpu_is_full:
+                raise TransientError("CUDA out of memory")
+            super().__init__()
+            started.append(self)
+
+    def is_held_back():
+        with champion.held() as batcher:
+            return batcher is None
+
+    assert 0 < memory.available() < math.inf
+    started, beside, gpu_is_full = [], [], False
+    monkeypatch.setattr(following, "Worker", Worker)
+    with closing(following.Champion("toy", toy.workspace, Metrics())) as champion:
+        number = toy.train(seed=1)
+        with monkeypatch.context() as short, ThreadPoolExecutor(1) as pool:
+            short.setattr(memory, "available", lambda: 2**20)
+            with champion.held() as old:
+                switch = pool.submit(champion.refresh)
+                wait_until(is_held_back)
+                assert (old.version, started[0].usable, switch.done()) == (1, True, False)
+            switch.result()
+        assert (champion.health["version"], beside, is_held_back()) == (number, [0, 0], False)
+
+        gpu_is_full = True
+        promotion.rollback("toy", workspace=toy.workspace)
+        champion.refresh()
+        assert (champion.health["version"], beside[2:]) == (1, [1, 0])

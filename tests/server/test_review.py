@@ -1,16 +1,16 @@
 """Logged requests become examples, from the keyboard of a real browser."""
 
 import json
-import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
 import requests
-from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
+from browsing import chromium, page_text, press_keys
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.kind import NAME
 from embodiflow.goals.schema import Answer, Candidate, Goal, Reason
@@ -23,7 +23,7 @@ from embodiflow.ops.server.job import Job
 from embodiflow.ops.server.metrics import Metrics
 from embodiflow.ops.server.request_log import DAY, FILE, RequestLog
 from embodiflow.ops.workspace import init
-from support import start, wait_until
+from support import start
 
 MARKUP = '<img src=x onerror="document.title=1"></script> {{ 7*7 }} fern'
 # Each instruction, why it was declined, and its candidates.
@@ -89,24 +89,13 @@ def test_without_a_log_it_says_how_to_get_one(workspace):
 
 
 @pytest.fixture
-def browser(tmp_path):
-    if not (driver := shutil.which("chromedriver")):
-        pytest.skip("needs Chromium's driver")
-    options = webdriver.ChromeOptions()
-    for flag in ("--headless", "--no-sandbox", "--disable-dev-shm-usage", "--no-proxy-server"):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+def browser():
+    with chromium() as chrome:
         yield chrome
 
 
 def test_a_person_reviews_from_the_keyboard(workspace, browser):
-    def press(*keys):
-        webdriver.ActionChains(browser).send_keys(*keys).perform()
-        wait_until(lambda: "saving" not in text())
-
-    def text():
-        return browser.find_element("tag name", "body").text
-
+    press, text = partial(press_keys, browser), partial(page_text, browser)
     with start(workspace.root, "review", "--port", "0") as server:
         try:
             url = server.stdout.readline().split()[-1]

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlflow.entities.model_registry import ModelVersion
 
-from embodiflow.ops.release import gate, upstream
+from embodiflow.ops.release import files, gate, upstream
 from embodiflow.ops.release.versions import Registry, State
 from embodiflow.ops.system.paths import Workspace
 
@@ -54,6 +54,8 @@ def summaries(registry: Registry, name: str) -> list[VersionSummary]:
 
 def _status(registry: Registry, state: State, version: ModelVersion) -> str:
     number, verdict = int(version.version), gate.Verdict.of(version)
+    if number == state.champion and (damage := files.local_damage(registry.workspace, version)):
+        return f"damaged: {damage}. To go back: embodiflow rollback {state.name}"
     if number in state.standing:
         return "in service" if number == state.champion else "replaced"
     if number == state.challenger and (objection := upstream.objection(registry, version)):

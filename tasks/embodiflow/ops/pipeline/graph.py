@@ -15,6 +15,7 @@ from dvc.exceptions import DvcException
 from dvc.repo import Repo
 from dvc.scm import NoSCM
 from dvc.stage import PipelineStage
+from dvc.stage.cache import _can_hash, _get_stage_hash
 from dvc.stage.serialize import to_single_stage_lockfile
 
 from embodiflow.errors import EmbodiflowError
@@ -84,6 +85,14 @@ class Stage:
         """The digest of the model that it has put in place for training to go on from, if any."""
         outs = entry["outs"] if self.meta.continues else ()
         return next((str(out["md5"]) for out in outs if out["md5"] != EMPTY_FOLDER), "")
+
+    def run_cache_key(self) -> str:
+        """What DVC files its results under, given its inputs on disk. Some stages have none."""
+        try:
+            self._dvc.save_deps()
+        except DvcException:  # `dvc repro` will say what is missing.
+            return ""
+        return str(_get_stage_hash(self._dvc)) if _can_hash(self._dvc) else ""
 
     def entry_on_disk(self) -> Entry:
         """The lock entry for its files as they are, as `dvc commit` would write it."""

@@ -45,10 +45,10 @@ def locked_outputs(root: Path) -> dict[str, str]:
     return outputs(graph, read_entries(root, graph))
 
 
-def remembered_outputs(cache: Path) -> set[str]:
-    """The outputs of every run in DVC's run cache."""
+def remembered_outputs(cache: Path, key: str = "*") -> set[str]:
+    """The outputs of every run in DVC's run cache, or of those with one key."""
     found = set()
-    for record in cache.glob("runs/*/*/*"):
+    for record in cache.glob(f"runs/{key[:2]}/{key}/*"):
         with suppress(EmbodiflowError):  # A damaged record vouches for nothing.
             found |= {out["md5"] for out in read_yaml(record).get("outs", ()) if "md5" in out}
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from dvc.config import ConfigError
@@ -36,10 +37,6 @@ class Remote:
                 return {digest for digest in wanted if not self.objects.exists(digest)}
             return wanted - set(self.objects.oids_exist(wanted))
 
-    def check(self) -> None:
-        """Raise if it cannot be reached."""
-        self.lacks(["0" * 32])
-
     def download(self, digests: Iterable[str]) -> None:
         """Those of the objects that it has."""
         cache, wanted = self._repo.cache.local, set(digests)
@@ -47,6 +44,19 @@ class Remote:
             with self.reached():
                 paths = [self.objects.oid_to_path(digest) for digest in found]
                 cache.add(paths, self.objects.fs, found, verify=False, check_exists=False)
+
+    def download_records(self, key: str) -> None:
+        """The run cache's records for one stage's inputs. DVC itself can only fetch them all."""
+        folder = Path(self._repo.stage_cache.cache_dir, key[:2], key)
+        if not self.can_list:
+            return
+        with self.reached():
+            runs = self._repo.cloud.get_remote_odb(None, "fetch", hash_name="md5-dos2unix")
+            if runs.fs.exists(theirs := runs.fs.join(runs.path, "runs", key[:2], key)):
+                folder.mkdir(parents=True, exist_ok=True)
+                for record in runs.fs.find(theirs):
+                    if not (ours := folder / runs.fs.name(record)).exists():
+                        runs.fs.get_file(record, str(ours))
 
     def upload(self, digests: Iterable[str]) -> None:
         """Objects, and then the record of which inputs gave them."""

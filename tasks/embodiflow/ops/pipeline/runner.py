@@ -31,7 +31,7 @@ from embodiflow.ops.pipeline.graph import (
     overlaps,
     read_graph,
 )
-from embodiflow.ops.pipeline.locks import read_entries, write_entries
+from embodiflow.ops.pipeline.locks import read_entries, remembered_outputs, write_entries
 from embodiflow.ops.pipeline.snapshots import Snapshots
 from embodiflow.ops.pipeline.store import Store, files_in, md5
 from embodiflow.ops.system.events import redact, say
@@ -112,6 +112,7 @@ def _run(
             if stage.meta.continues:
                 entry = _pin(stage, choose(store, graph, stage), run)
             else:
+                _fetch_earlier_result(stage, available, store)
                 with devices_for(stage, workspace):
                     _reproduce(stage, clone, checkpoints, log, run, store)
                 entry = read_entries(clone, {address: stage})[address]
@@ -146,11 +147,22 @@ def _identity(stage: Stage, clone: Path) -> str:
     return f"{stable_hash(stage.command, stage.params(), contents):016x}"
 
 
+def _fetch_earlier_result(stage: Stage, available: Mapping[str, str], store: Store) -> None:
+    """What the remote has for the same inputs, for DVC to reuse."""
+    if not store.remote:
+        return
+    digests = set(stage.hashes(stage.current_entry(available) or {}).values())
+    if key := stage.run_cache_key():
+        store.remote.download_records(key)
+        digests |= remembered_outputs(store.cache, key)
+    for digest in digests:
+        store.fetch(digest)
+
+
 def _reproduce(
     stage: Stage, clone: Path, checkpoints: Path, log: Path, run: Observer, store: Store
 ) -> None:
-    options = ["--single-item", *["--pull"] * bool(store.remote)]
-    command = [sys.executable, "-m", "dvc", "repro", *options, stage.address]
+    command = [sys.executable, "-m", "dvc", "repro", "--single-item", stage.address]
     env = outside_git(python_env(clone)) | {
         "EMBODIFLOW_CHECKPOINTS": str(checkpoints),
         "DVC_SITE_CACHE_DIR": str(clone / SITE_CACHE),
@@ -201,6 +213,4 @@ def _diagnosis(
         return TransientError, f"the disk is full ({cause})"
     if (-status if status < 0 else status - 128) in (signal.SIGKILL, signal.SIGTERM):
         return TransientError, "its process was killed, perhaps for lack of memory"
-    if not ended and store.remote:
-        store.remote.check()  # DVC itself failed, and words an outage in many ways.
     return TransientError if status == os.EX_TEMPFAIL else EmbodiflowError, cause

@@ -5,6 +5,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
@@ -119,6 +120,11 @@ class Store:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.unlink(missing_ok=True)  # It may be a link into the cache.
                 shutil.copyfile(self.path(each), path)
+
+    def fetch(self, digest: str) -> None:
+        """Bring an output into the cache, if a sound copy can be had."""
+        with suppress(LostError):
+            self._obtain(self.objects([digest]))
 
     def add(self, name: str, root: Path) -> str:
         """Cache a file or folder of the workspace or of a copy of it, and return its hash."""

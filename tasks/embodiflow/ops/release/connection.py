@@ -1,8 +1,9 @@
 """Opening the registry: its client, our experiment, and where its artifacts are."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from mlflow import MlflowClient, MlflowException
 
 import embodiflow_mlflow as plugin
 from embodiflow import keep_loopback_direct
+from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.system.environment import FOREIGN_MLFLOW
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.startup import is_command
@@ -36,6 +38,8 @@ def connect(workspace: Workspace) -> tuple[MlflowClient, str]:
     own = database == plugin.database(workspace.own_tracking_uri)
     # Two processes must not create one database at once, even from two workspaces.
     with FileLock(f"{database}.lock") if database and not own else workspace.lock("mlflow"):
+        if database:
+            _check_database(Path(database), folder)
         client = MlflowClient(uri, uri)
         experiment = _experiment(client, artifact_root(workspace))
         if folder:
@@ -63,6 +67,28 @@ def unless_exists() -> Iterator[None]:
     except MlflowException as error:
         if error.error_code != "RESOURCE_ALREADY_EXISTS":
             raise
+
+
+def _check_database(database: Path, artifacts: Path | None) -> None:
+    """MLflow would retry a damaged file for minutes, and take an emptied one for a new registry."""
+    if not database.is_file():
+        return
+    fault = ""
+    try:
+        with closing(sqlite3.connect(database)) as connection:
+            [[tables]] = connection.execute("SELECT count(*) FROM sqlite_master")
+        if not tables and artifacts and artifacts.is_dir() and any(artifacts.glob("*/artifacts")):
+            fault = "it is empty"
+    except sqlite3.OperationalError:  # It is busy or cannot be opened, as MLflow will say.
+        return
+    except sqlite3.DatabaseError as error:
+        fault = str(error)
+    if fault:
+        raise EmbodiflowError(
+            f"the registry's database {database} is damaged: {fault}. Put back a copy of it. Or "
+            "move it away, and `embodiflow run` registers the workspace's present models afresh, "
+            "without their history or earlier versions."
+        )
 
 
 def _experiment(client: MlflowClient, artifacts: str | None) -> Any:

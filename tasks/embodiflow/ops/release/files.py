@@ -1,7 +1,9 @@
 """A registered version's files, on this machine and checked."""
 
+import filecmp
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from mlflow import MlflowException
@@ -16,6 +18,8 @@ from embodiflow.hosting.client import RECORD, damage
 from embodiflow.ops.release.connection import artifact_uri
 from embodiflow.ops.system.paths import Workspace
 
+SHARED_BYTES = 2**26  # Smaller files keep their own copies, so that damage to one spares the rest.
+
 
 def location(workspace: Workspace, version: ModelVersion, path: str) -> str:
     return f"{artifact_uri(workspace, str(version.source)).removesuffix('/model')}/{path}"
@@ -23,9 +27,7 @@ def location(workspace: Workspace, version: ModelVersion, path: str) -> str:
 
 def fetch(workspace: Workspace, version: ModelVersion, path: str) -> Path:
     uri = location(workspace, version, path)
-    if uri.startswith(("file:", "/")):
-        target = Path(local_file_uri_to_path(uri))
-    else:
+    if not (target := _local(uri)):
         target = _downloads(workspace, version) / path
         with workspace.lock(f"download-{version.run_id}"):
             if not target.exists():
@@ -53,6 +55,32 @@ def package(workspace: Workspace, version: ModelVersion) -> Path:
         if problem:
             raise _damaged(version, f"is damaged: {problem}")
     return folder
+
+
+def local_damage(workspace: Workspace, version: ModelVersion) -> str:
+    """What is wrong with its files, if the registry keeps them on this machine."""
+    if not (folder := _local(location(workspace, version, "model"))):
+        return ""
+    try:
+        return _problem(folder, version) if folder.exists() else "its files are gone"
+    except OSError as error:
+        return str(error)
+
+
+def share_large_files(workspace: Workspace, version: ModelVersion, earlier: ModelVersion) -> None:
+    """In a registry on this machine, keep one copy of what both hold, such as a local backbone."""
+    new, old = (_local(location(workspace, each, "model")) for each in (version, earlier))
+    if not new or not old:
+        return
+    for file in [path for path in new.rglob("*") if path.stat().st_size >= SHARED_BYTES]:
+        with suppress(OSError):  # It has no twin, or the file system has no hard links.
+            if filecmp.cmp(file, twin := old / file.relative_to(new), shallow=False):
+                (link := new.with_name("link")).hardlink_to(twin)
+                link.replace(file)
+
+
+def _local(uri: str) -> Path | None:
+    return Path(local_file_uri_to_path(uri)) if uri.startswith(("file:", "/")) else None
 
 
 def _problem(folder: Path, version: ModelVersion) -> str:

@@ -26,7 +26,7 @@ from embodiflow.ops.pipeline.graph import (
     with_ancestors,
 )
 from embodiflow.ops.pipeline.snapshots import Snapshots, experiment
-from embodiflow.ops.release import gate, origin, rules
+from embodiflow.ops.release import files, gate, origin, rules
 from embodiflow.ops.release.about import About
 from embodiflow.ops.release.code import Code
 from embodiflow.ops.release.loggable import json_object
@@ -195,7 +195,10 @@ def _create_version(snapshots: Snapshots, registry: Registry, candidate: Candida
         }
     card = version_card(about.card, lineage, metrics, registers.headline)
     source, tags = f"{run.info.artifact_uri}/model", {k: v for k, v in tags.items() if v}
-    run.client.create_model_version(name, source, run.id, tags, description=card)
+    earlier = registry.versions(name)
+    version = run.client.create_model_version(name, source, run.id, tags, description=card)
+    if earlier:
+        files.share_large_files(registry.workspace, version, earlier[-1])
 
 
 def _package(
@@ -219,7 +222,7 @@ def _package(
 
 
 def _metrics(reports: list[Path]) -> dict[str, float]:
-    files = (file for report in reports if (file := report / "metrics.json").is_file())
-    values = {k: v for f in files for k, v in flattened(json_object(f.read_bytes()) or {}).items()}
+    paths = (file for report in reports if (file := report / "metrics.json").is_file())
+    values = {k: v for f in paths for k, v in flattened(json_object(f.read_bytes()) or {}).items()}
     numbers = ((k, v) for k, v in values.items() if isinstance(v, int | float) and math.isfinite(v))
     return dict(list(numbers)[:MAX_METRICS])

@@ -39,12 +39,19 @@ class Batcher:
             self._jobs = [job for job in self._jobs if not job.over]
             if not self._holders:
                 self._model.close()  # This also ends a call that nobody waits for.
-                self._changed.notify()
+            if self._holders <= 1:
+                self._changed.notify_all()
+
+    def unload(self) -> None:
+        """End its process once no request holds it. The next request, if any, starts another."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._holders <= 1)
+            self._model.close()
 
     def submit(self, job: Job) -> None:
         with self._changed:
             self._jobs.append(job)
-            self._changed.notify()
+            self._changed.notify_all()
 
     def _work(self) -> None:
         with self._caller:

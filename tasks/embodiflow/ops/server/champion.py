@@ -5,20 +5,24 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from mlflow.entities.model_registry import ModelVersion
 
+from embodiflow.errors import TransientError
 from embodiflow.hosting.client import Hosted, Worker
 from embodiflow.ops.release.files import package
 from embodiflow.ops.release.versions import Registry
 from embodiflow.ops.server.batching import Batcher
 from embodiflow.ops.server.metrics import Metrics
+from embodiflow.ops.system import memory
 from embodiflow.ops.system.events import explain, redact, warn
 from embodiflow.ops.system.paths import Workspace
 
 POLL_SECONDS = 1.0
 FIRST_PAUSE, LONGEST_PAUSE = 15.0, 900.0  # Seconds before a version is loaded again.
+HEADROOM = 1.25  # To load beside a version, this many times its memory has to be free.
 
 
 @dataclass(frozen=True)
@@ -32,25 +36,35 @@ class Failure:
 
 
 class Champion:
-    """The version in service. A new one is loaded beside it, and only then takes over."""
+    """The version in service. A new one is loaded beside it, and only then takes over.
+
+    If there is no room for both, the old one is unloaded first, and requests wait for the new one.
+    """
 
     def __init__(self, name: str, workspace: Workspace, metrics: Metrics) -> None:
         self.name, self._registry, self._metrics = name, Registry(workspace), metrics
         self._lock, self._stopped = threading.Lock(), threading.Event()
         self._failure: Failure | None = None
-        self._serving = self._load(self._registry.resolve(name))
+        self._is_swapping, self._size = False, 0
+        version = self._registry.resolve(name)
+        self._serving = self._load(version, package(workspace, version))
         self.health: dict[str, Any] = {}
         self._report(self._serving.version, "")
 
     @contextmanager
-    def held(self) -> Iterator[Batcher]:
-        """The version in service, which outlives a promotion until the block ends."""
+    def held(self) -> Iterator[Batcher | None]:
+        """The version in service, which outlives a promotion until the block ends.
+
+        There is none while one version makes room for the next.
+        """
         with self._lock:
-            (serving := self._serving).hold()
+            if serving := None if self._is_swapping else self._serving:
+                serving.hold()
         try:
             yield serving
         finally:
-            serving.release()
+            if serving:
+                serving.release()
 
     def follow(self) -> None:
         """Until `close`."""
@@ -68,7 +82,10 @@ class Champion:
             self._failure = None
         due = not self._failure or time.monotonic() >= self._failure.retry_at
         if number != self._serving.version and due:
-            self._switch(version)
+            try:
+                self._switch(version)
+            finally:
+                self._is_swapping = False
         self._report(number, self._failure.reason if self._failure else "")
 
     def close(self) -> None:
@@ -78,7 +95,7 @@ class Champion:
 
     def _switch(self, version: ModelVersion) -> None:
         try:
-            spare = self._load(version)
+            spare = self._load_somehow(version)
         except Exception as error:
             pause = min(2 * self._failure.pause, LONGEST_PAUSE) if self._failure else FIRST_PAUSE
             number = int(version.version)
@@ -91,13 +108,28 @@ class Champion:
                 self._serving, spare, self._failure = spare, self._serving, None
         spare.release()
 
-    def _load(self, version: ModelVersion) -> Batcher:
-        folder, worker = package(self._registry.workspace, version), Worker()
+    def _load_somehow(self, version: ModelVersion) -> Batcher:
+        folder = package(self._registry.workspace, version)
+        if memory.available() >= HEADROOM * self._size:
+            try:
+                return self._load(version, folder)
+            except TransientError as error:
+                if "memory" not in str(error):  # A GPU's is only found to be short by trying.
+                    raise
+        warn(f"There is no room for two versions, so requests wait while {version.version} loads")
+        with self._lock:
+            self._is_swapping = True
+        self._serving.unload()
+        return self._load(version, folder)
+
+    def _load(self, version: ModelVersion, folder: Path) -> Batcher:
+        worker = Worker()
         try:
             model = Hosted(folder, worker).loaded()
         except BaseException:
             worker.close()
             raise
+        self._size = memory.peak(worker.process.pid)
         warn(f"Serving {self.name}/{version.version}")
         return Batcher(int(version.version), model, self._metrics)
 

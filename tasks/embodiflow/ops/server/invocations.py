@@ -25,6 +25,7 @@ from embodiflow.ops.server.refusals import Refusal
 from embodiflow.ops.server.request_log import RequestLog
 
 SMALL_BYTES = 2**14  # A body this small is read at once, ahead of the large ones.
+WAIT_SECONDS = 0.1  # Between looks for a version, while there is none in service.
 T = TypeVar("T")
 
 
@@ -67,7 +68,10 @@ class Invocations:
 
     async def _answered(self, request: Request, claim: Claim) -> tuple[Job, int]:
         content_type, body = await _receive(request, claim)
-        with self._champion.held() as batcher, ExitStack() as unless_answered:
+        with ExitStack() as holding, ExitStack() as unless_answered:
+            while not (batcher := holding.enter_context(self._champion.held())):
+                holding.close()
+                await asyncio.sleep(WAIT_SECONDS)
             read = partial(read_request, body, content_type, batcher.signature)
             if len(body) <= SMALL_BYTES:
                 rows = read()
