@@ -15,8 +15,11 @@ from embodiflow.goals.schema import Answer, Candidate, Example, Goal, save_examp
 from embodiflow.household.benchmark import Benchmark
 from embodiflow.household.scene import Scene
 from embodiflow.household.success import task_success
+from embodiflow.kind import Result
 from embodiflow.ops import acting, inference
+from embodiflow.ops.system.paths import Workspace
 from embodiflow.stages.data import household
+from embodiflow.studies.goals.folds import save_pools
 from embodiflow.studies.household import study_household, study_household_answers
 from support import cli, cli_json
 
@@ -135,6 +138,24 @@ def test_task_success_is_judged_by_what_happens(benchmark, flat, tmp_path):
     )
 
 
+def test_results_gain_task_success_where_a_scene_can_be_read(pytestconfig, tmp_path):
+    def mine(scene):
+        return Example("do it", goal=Goal.parse("ON(light)"), columns=(("scene", scene),))
+
+    cases = [
+        (LIGHT, "ON(light)", 100),
+        (LIGHT, "unsure", 0),
+        (mine("125_2"), "ON(light)", 100),
+        (Example("my row", goal=Goal.parse("OPEN(door)"), id="125_2"), "ON(light)", None),
+        (mine("kitchen"), "ON(light)", None),
+        (mine("gone.json"), "ON(light)", None),
+    ]
+    examples, answers, expected = zip(*cases, strict=True)
+    save_examples(data := tmp_path / "data.jsonl", examples)
+    results = [Result("", 0, answer) for answer in answers]
+    assert acting.success_of(results, data, Workspace(pytestconfig.rootpath)) == list(expected)
+
+
 def test_the_studies_score_references_and_attribute_failures(fetch, tmp_path):
     both = "HOLDS_LH(character, water_glass); HOLDS_RH(character, water_glass); DRINK"
     phone = Example("pick it up", goal=Goal.parse("HOLDS_RH(character, phone)"), id="195_1")
@@ -153,10 +174,13 @@ def test_the_studies_score_references_and_attribute_failures(fetch, tmp_path):
     [light, *_] = read_json(tmp_path / "virtualhome/action_sequencing/embodiflow_outputs.json")
     assert light["llm_output"].endswith('"SWITCHON": ["light", "411"]}')
 
-    ranked = {e.id: [[str(e.goal), 0.9]] for e in examples}
-    ranked["125_2"] = [["ON(piano)", 0.5], ["ON(light)", 0.4]]
-    write_json(answers := tmp_path / "answers.json", ranked)
-    study_household_answers.run(fetch, wheel, eai, answers, out)
+    answers = [Answer([Candidate(e.goal, 0.9)], False) for e in examples]
+    answers[0] = Answer(
+        [Candidate(Goal.parse("ON(piano)"), 0.5), Candidate(LIGHT.goal, 0.4)], False
+    )
+    methods = dict.fromkeys(study_household_answers.METHODS.values(), answers)
+    save_pools(tmp_path / "pools/seen-0.json", examples, methods)
+    study_household_answers.run(fetch, wheel, eai, tmp_path / "pools", out)
     failures = {row: found["failures"] for row, found in read_json(out).items()}
-    assert failures["whole scene, best goal only"] == {"goal": 1, "binding": 1, "plan": 1}
-    assert failures["relevant objects known, confident alternatives"] == {"plan": 1}
+    assert failures["seen, whole scene, best goal only"] == {"goal": 1, "binding": 1, "plan": 1}
+    assert failures["seen, relevant objects known, confident alternatives"] == {"plan": 1}
