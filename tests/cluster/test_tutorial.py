@@ -62,7 +62,7 @@ def test_a_request_that_is_corrected_in_the_browser_is_then_answered_rightly(tra
             browser = reviewing.enter_context(chromium())
             browser.get(started(reviewing, *review, "--port=0").stdout.readline().split()[-1])
             assert "give the fern a drink" in page_text(browser)
-            press_keys(browser, "p", "t", Keys.END, Keys.BACKSPACE * 300, "WET(fern)", Keys.ENTER)
+            press_keys(browser, "p", "t", "WET(fern)", Keys.ENTER)
             assert "saved: WET(fern) (train, pinned)" in page_text(browser)
         assert "WET(fern)" in command(root, *data_list).stdout
 
