@@ -1,7 +1,7 @@
 """Teaching a trained interpreter a few more examples, without its forgetting the others.
 
-The new and corrected examples are its lessons. They are shown many times, among old examples that
-are replayed. Those that resemble a lesson are the likeliest to be forgotten, so they come first.
+The new and corrected examples are its lessons. They are shown many times, among old examples and
+practice commands. Those that resemble a lesson are the likeliest to be forgotten, so they go first.
 """
 
 import math
@@ -47,7 +47,8 @@ def train_on(
     commands: Sequence[Example] = (),
 ) -> None:
     """`model` has taken on every example. `earlier` has the ids of its ancestors' lessons."""
-    drawn = draws(model.examples, lessons, earlier, config, sft, random.Random(job.seed))
+    commands, rng = commands if sft.practice else (), random.Random(job.seed)
+    drawn = draws(model.examples, lessons, earlier, commands, config, sft, rng)
     once = replace(
         sft,
         epochs=1,
@@ -58,13 +59,14 @@ def train_on(
         partial_views=0,
         renamed=0,  # A correction is often about what an object is called.
     )
-    train_sft(model, drawn, once, job, commands if sft.practice else ())
+    train_sft(model, drawn, once, job, commands)
 
 
 def draws(
     examples: Sequence[Example],
     lessons: Sequence[Example],
     earlier: Collection[int],
+    commands: Sequence[Example],
     config: ContinuationConfig,
     sft: SftConfig,
     rng: random.Random,
@@ -79,7 +81,7 @@ def draws(
     kept = [example for example in old if is_pinned(example) or lesson_id(example) in earlier]
     rng.shuffle(kept)
     replayed = (kept * REMINDERS)[: round(EARLIER_LESSONS * room)]
-    replayed += neighbours(lessons, old, round(NEIGHBOURS * room))
+    replayed += neighbours(lessons, [*old, *commands], round(NEIGHBOURS * room))
     replayed += rng.choices(old, task_shares(old, sft)(0), k=room - len(replayed))
 
     shown = [_shortened(lesson, rng) for lesson in islice(cycle(lessons), taught)]
