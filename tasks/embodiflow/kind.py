@@ -23,6 +23,7 @@ class Signature:
     outputs: Mapping[str, Any] = field(default_factory=dict)
     optional: Sequence[str] = ()
     vector: bool = False
+    plain: bool = False  # Whether MLflow's own interface takes only a list of the first column.
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,15 @@ class Result:
     further: Mapping[str, float] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Exports:
+    """What a kind's exports need, and the forms that they can take."""
+
+    requirements: Sequence[str] = ()  # The names of packages, as pip has them.
+    # The fastest first. One is used only if it scores well enough; the last has to be exact.
+    precisions: Sequence[str] = ("fp32",)
+
+
 class Answering(Protocol):
     """A loaded model: a kind itself, or a registered version in a process of its own."""
 
@@ -64,6 +74,7 @@ class Kind(ABC):
 
     signature: ClassVar[Signature]
     card: ClassVar[Card]
+    exports: ClassVar[Exports | None] = None  # If it has `export`.
     # A built-in kind's further scores that need the workspace, with the function that gives each.
     scorers: ClassVar[tuple[tuple[str, str], ...]] = ()
 
@@ -103,6 +114,16 @@ class Kind(ABC):
     def as_validation(file: Path, scratch: Path) -> Path:
         """A user's labelled file in the form that `measure` reads, which `scratch` may hold."""
         return file
+
+    @classmethod
+    def export(cls, path: Path, folder: Path, precision: str) -> None:
+        """Write into `folder` a form of the model at `path` that `load_export` reads."""
+        raise NotImplementedError(f"{cls.__name__} has `exports`, so it needs `export` too")
+
+    @classmethod
+    def load_export(cls, folder: Path) -> Self:
+        """Read what `export` wrote, with no package but those that `exports` requires."""
+        return cls.load(folder)
 
 
 def is_built_in(kind: str) -> bool:

@@ -22,8 +22,12 @@ encoder:
   backbone: {name: "random:tiny-bert", revision: null}
   commands: 200
   repeats: 2
-demonstrations: {episodes: 200, held_out_episodes: 4}
-follower: {hidden_size: 16, epochs: 2}
+demonstrations:
+  envs: [BabyAI-GoToLocal-v0, BabyAI-PickupLoc-v0]
+  episodes: 200
+  held_out_episodes: 4
+follower_policy: {hidden_size: 16, epochs: 2}
+follower: {texts: 300, hidden_size: 16, epochs: 2}
 goal_study:
   backbones:
     small: {name: "random:tiny-llama", revision: null}
@@ -40,11 +44,12 @@ room_study:
   exploring_episodes: [4]
   dropouts: [0.1]
   passes: [2, 4]
-env_study: {episodes: 4, test_layouts: 2}
+env_study: {states: 600, episodes: 4, test_layouts: 2}
 shift_study:
   envs:
     MiniGrid-DoorKey-8x8-v0: {max_steps: 16, episodes_per_update: 4, seeds: 2}
     MiniGrid-BlockedUnlockPickup-v0: {max_steps: 16, episodes_per_update: 4}
+  states: 600
   steps: 200
   test_layouts: 2
   processes: 1
