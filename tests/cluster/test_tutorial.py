@@ -31,7 +31,8 @@ def leave_only_the_interpreter(root):
             if stage.get("meta", {}).get("dag") in ("policy", "encoder", "follower"):
                 del pipeline["stages"][name]
         del pipeline["stages"]["policy"]
-    edit_params(root / "params.yaml", {"schedules": {"goals": None}})
+    # `up` makes up for the last time that a schedule missed, so `data` runs once, straight away.
+    edit_params(root / "params.yaml", {"schedules": {"data": "0 0 * * *", "goals": None}})
 
 
 def test_a_request_that_is_corrected_in_the_browser_is_then_answered_rightly(trained, pytestconfig):
