@@ -46,10 +46,13 @@ def as_text(env_id: str, episode: Episode) -> str:
 
 
 def as_gif(env_id: str, episode: Episode) -> bytes:
-    first, *rest = (
+    frames = [
         _frame_with_map(step, step.known) if step.known else _frame(*step[:3])
         for step in _steps(env_id, episode)
-    )
+    ]
+    # With one palette for all frames, each is stored as its difference from the one before.
+    palette = Image.fromarray(np.vstack(frames[:: len(frames) // 8 + 1])).quantize(255)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations, gif = [400 if len(rest) < 40 else 150] * len(rest) + [1500], io.BytesIO()
     first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return gif.getvalue()

@@ -24,7 +24,7 @@ LEVELS = {
 
 
 def run(job: Job, model: Path, episodes: int, others: int, results: Path) -> None:
-    """Try the main levels beside the bot, and play `others` episodes of each other level as it is."""
+    """Try the main levels beside the bot, and play `others` episodes of each other level."""
     follower = FollowerModel.load(model).follower()
     levels = {
         env: _level(follower, env, LEVELS[env], range(episodes))
