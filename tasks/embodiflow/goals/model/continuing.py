@@ -25,7 +25,7 @@ MOST_REPEATS = 3  # A few lessons fill those draws with up to so many times thei
 # Shares of the replay. The rest of it is drawn from all the old examples.
 NEIGHBOURS, EARLIER_LESSONS = 0.4, 0.25
 REMINDERS = 2  # The most times that an earlier lesson or a pinned example is replayed.
-SHORTENED, PARTIAL = 0.3, 0.3  # The shares of the draws that lose a word, and that lose the scene.
+PARTIAL = 0.3  # The share of the draws that are shown in another scene, or in none.
 
 
 def lesson_id(example: Example) -> int:
@@ -84,7 +84,7 @@ def draws(
     replayed += neighbours(lessons, [*old, *commands], round(NEIGHBOURS * room))
     replayed += rng.choices(old, task_shares(old, sft)(0), k=room - len(replayed))
 
-    shown = [_shortened(lesson, rng) for lesson in islice(cycle(lessons), taught)]
+    shown = list(islice(cycle(lessons), taught))
     partial = PARTIAL * sft.partial_views
     return [partial_view(e, old, rng) if rng.random() < partial else e for e in shown + replayed]
 
@@ -102,12 +102,3 @@ def neighbours(lessons: Sequence[Example], others: Sequence[Example], most: int)
     similarities = (letters.transform(texts(lessons)) @ known.T).toarray()
     ranks = np.argsort(-similarities, kind="stable")[:, :most]
     return [others[index] for index in islice(dict.fromkeys(ranks.T.flat), most)]
-
-
-def _shortened(example: Example, rng: random.Random) -> Example:
-    """Sometimes without one word, so that the lesson does not hang on its exact wording."""
-    words = example.instruction.split()
-    if len(words) < 5 or rng.random() >= SHORTENED:
-        return example
-    del words[rng.randrange(len(words))]
-    return replace(example, instruction=" ".join(words))

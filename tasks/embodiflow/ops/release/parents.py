@@ -1,12 +1,12 @@
 """Choosing the version that training continues from. docs/retraining.md explains the rules."""
 
 import json
-import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from embodiflow.errors import BrokenModelError
+from embodiflow.goals.data.split import wording
 from embodiflow.ops.pipeline.graph import Graph, Stage
 from embodiflow.ops.pipeline.recipes import limits_of, recipe_file, training_file
 from embodiflow.ops.pipeline.runner import Parent
@@ -78,11 +78,9 @@ def compare(old: Path, new: Path, key: Sequence[str]) -> tuple[int, int]:
 
 
 def _key(line: bytes, key: Sequence[str]) -> bytes | tuple[str, ...]:
-    """The letters and digits of those fields of a JSON line. Any other line stands for itself."""
+    """The wording of those fields of a JSON line. Any other line stands for itself."""
     try:
         row = json.loads(line)
-        return (
-            tuple(re.sub(r"[\W_]", "", str(row.get(name, ""))).casefold() for name in key) or line
-        )
+        return tuple(wording(str(row.get(name, ""))) for name in key) or line
     except (ValueError, AttributeError):
         return line
