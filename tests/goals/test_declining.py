@@ -54,11 +54,16 @@ def pool(**chances):
         ("start the coffee machine", ["coffe_maker"]),
         ("dim the kitchen lamp", ["kitchenlight"]),
         ("打开台灯", ["台灯"]),
+        ("включи лампу", ["лампа"]),
+        ("पानी लाओ", ["पानी"]),
+        ("put the boxes on tv 5", ["box", "tv_5"]),
+        ("open valve 1.2", ["valve_1.2"]),
     ],
 )
 def test_the_shortlist_finds_what_is_mentioned_in_any_clutter(lexicon, text, wanted):
     things = "sofa television side_table mug_2 toilet toiletpaper coffe_maker kitchenlight 台灯"
-    scene = [f"thing_{n}" for n in range(390)] + things.split()
+    scene = [f"thing_{n}" for n in range(380)] + things.split()
+    scene += "лампа पानी पेन box tv_1 tv_2 tv_3 tv_5 valve_1 valve_12 valve_1.2".split()
     assert [each for each, named in shortlist(text, scene, lexicon).items() if named] == wanted
 
 
@@ -77,11 +82,12 @@ def test_any_text_gives_phrases_that_are_names_and_a_short_list(lexicon, text):
         ("turnon the zamboin!", "turn on the zamboni!"),
         ("start the dehumidifier", "start the dehumidifier"),
         ("don't opne it, öffne es", "don't open it, öffne es"),
+        ("fetch pipette 1", "fetch pipette 1"),
         ("lyse the sample", "lyse the sample"),
     ],
 )
 def test_typos_are_mended_and_known_words_are_left(lexicon, typed, read):
-    scene = ("television", "trunk", "zamboni", "humidifier")
+    scene = ("television", "trunk", "zamboni", "humidifier", "pipette1", "pipette3")
     assert mended(typed, scene, lexicon, familiar={"lyse", "sample"}) == read
 
 
@@ -98,21 +104,24 @@ def test_atoms_are_written_in_the_order_of_mention(model):
         ("ON(mug, couch)", "ON(blue_cup, sofa)", 1),
         ("CLEAN(wooden_table)", "CLEAN(coffee_table)", 2),
         ("CLEAN(red_cup); ON(radio)", "CLEAN(red_cup); ON(radio)", 1),
+        ("CLEAN(new_pen)", "CLEAN(new_pen)", 1),
         ("CLEAN(toilet_paper)", "CLEAN(toilet_paper)", 1),
         ("ON(couch, sofa)", "ON(couch, sofa)", 1),
     ],
 )
 def test_an_object_under_another_name_is_not_absent(model, said, meant, readings):
-    example = Example("do it", ("blue_cup", "sofa", "side_table", "coffee_table", "paper"))
+    example = Example(
+        "do it", ("blue_cup", "sofa", "side_table", "coffee_table", "paper", "old-pen")
+    )
     assert model.codec.grounded(Goal.parse(said), example) == (Goal.parse(meant), readings)
 
 
 def test_a_saved_model_keeps_its_shortlist_and_calibration(model, tmp_path):
-    replace(model, calibration=Calibration([1, 0, 0, 0, 0, 0, 0], [0.9])).save(tmp_path)
+    replace(model, calibration=Calibration([1] + [0] * 9, [0.9])).save(tmp_path)
     loaded, example = GoalInterpreter.load(tmp_path), Example("the telly", ("television", "cup"))
     assert loaded.codec.prompt(example) == model.codec.prompt(example)
     assert loaded.codec.listed(example)["television"]
-    assert loaded.calibration == Calibration([1, 0, 0, 0, 0, 0, 0], [0.9])
+    assert loaded.calibration == Calibration([1] + [0] * 9, [0.9])
 
 
 @pytest.mark.parametrize(
@@ -157,11 +166,17 @@ def test_an_overconfident_model_is_brought_to_how_often_it_is_right():
 def test_more_precision_needs_more_confidence():
     calibration = Calibration(confidences=np.linspace(1, 0.2, 81).tolist())
     # The answers from t up have a mean confidence of (1 + t) / 2.
-    wanted = {0.6: 0.3, 0.8: 0.6, 0.95: 0.9, 1: 1}
+    wanted = {0.6: 0.2, 0.8: 0.6, 0.95: 0.9, 1: 1}
     found = {precision: calibration.threshold(precision) for precision in wanted}
     assert found == pytest.approx(wanted, abs=0.011)
     assert calibration.threshold(0) == 0
     assert Calibration().threshold(0.9) == 0.9
+
+
+def test_doubt_about_a_detail_is_answered_and_doubt_between_opposites_is_not():
+    calibration, fuller = Calibration(confidences=[1] * 9 + [0.3]), Goal([*ON, *ELSEWHERE])
+    assert calibration.is_sure([Candidate(ON, 0.45), Candidate(fuller, 0.4)], 0.85)
+    assert not calibration.is_sure([Candidate(ON, 0.45), Candidate(OFF, 0.4)], 0.85)
 
 
 def test_examples_teach_it_to_do_nothing_and_to_name_what_is_absent(sft_config, lexicon, fp32):

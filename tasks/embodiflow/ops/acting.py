@@ -5,17 +5,22 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from embodiflow.errors import EmbodiflowError
+from embodiflow.errors import DownloadError, EmbodiflowError
 from embodiflow.goals.config import FetchConfig
-from embodiflow.goals.schema import Example, Goal
+from embodiflow.goals.kind import UNSURE
+from embodiflow.goals.schema import Example, Goal, load_examples
 from embodiflow.household import pddl, success
 from embodiflow.household.benchmark import Benchmark
 from embodiflow.household.robot import TIME_LIMIT, Outcome, Robot
+from embodiflow.kind import Result
+from embodiflow.learning.job import stable_hash
+from embodiflow.ops.system.events import warn
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.params.files import read_section
 from embodiflow.sources import PACKAGE
 
 DEFAULT_SCENE = "201_1"  # A flat with a dishwasher, a plate and dish soap.
+MOST_MEASURED = 400  # Task success is of a sample, if more examples have a scene.
 KEPT_WHEEL = "build/household/eai.whl"
 
 
@@ -64,6 +69,29 @@ def task_success(
     """Whether each predicted goal gets its example's task done. None where there is no scene."""
     workspace = workspace or Workspace.find()
     return success.task_success(examples, goals, _benchmark(workspace), workspace.root)
+
+
+def success_of(results: Sequence[Result], data: Path, workspace: Workspace) -> list[float | None]:
+    """The task success of an interpreter's results on a file, for `evaluate` and the gate."""
+    examples, scores = load_examples(data), dict[int, float]()
+    places = [place for place, example in enumerate(examples) if success.may_have_scene(example)]
+    places.sort(key=lambda place: stable_hash(examples[place].instruction))
+    faults: list[EmbodiflowError] = []
+    for place in places[:MOST_MEASURED]:
+        example, declined = examples[place], results[place].answer == UNSURE
+        goal = Goal() if declined else Goal.parse(results[place].answer)
+        try:
+            [done] = task_success([example], [goal], workspace)
+        except EmbodiflowError as error:
+            faults.append(error)
+            if isinstance(error, DownloadError):
+                break
+        else:
+            if done is not None:
+                scores[place] = 100.0 * (not example.goal if declined else done)
+    if faults:
+        warn(f"task success leaves out examples whose scene cannot be read: {faults[0]}")
+    return list(map(scores.get, range(len(examples))))
 
 
 def _benchmark(workspace: Workspace | None) -> Benchmark:

@@ -61,12 +61,13 @@ def _check_environments(key: str, value: Any) -> None:
 
 @cache
 def _check_environment(env_id: str, missions: bool = False) -> None:
-    from embodiflow.follower.demonstrations import look, pose
     from embodiflow.grid import envs
+    from embodiflow.grid.babyai import Level
 
-    scene = envs.reset(env := envs.make(env_id), 0)
     if missions:
-        look(env, pose(*scene.state[:2]))
+        Level(env_id).reset(0)
+    else:
+        envs.reset(envs.make(env_id), 0)
 
 
 def _check_machine(key: str, value: Any) -> None:
@@ -84,7 +85,10 @@ def _check_backbones(settings: Mapping[str, Any], here: bool) -> None:
         if key.partition(".")[0] in BUILT_IN and (here or backbone.name.startswith("random:")):
             with _blamed(key):
                 depth = _depth(backbone)
-            if key == "encoder.backbone" and settings.get("encoder.trainable_layers", 0) > depth:
+            if (
+                key == "encoder.backbone"
+                and (settings.get("encoder.trainable_layers") or 0) > depth
+            ):
                 with _blamed("encoder.trainable_layers"):
                     raise EmbodiflowError(f"{backbone.name} has only {depth} layers")
 

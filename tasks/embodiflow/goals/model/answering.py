@@ -22,6 +22,8 @@ from embodiflow.lm.scoring import Question, score
 
 N = TypeVar("N", bound=Network)
 
+RARE = 0.3  # A goal that was never asked for in a scene counts as asked for so many times.
+
 
 @dataclass
 class Answerer(Generic[N]):
@@ -85,9 +87,9 @@ class Answerer(Generic[N]):
         # The memory can vouch for a goal that the model itself finds unlikely.
         known = max(pool.mass, *(each.namesakes + each.neighbours for each in pool.features))
         # What the model was not shown of an instruction could have changed its answer.
-        known, confidence = (0, 0) if self.codec.cuts(example) else (known, candidates[0][1])
-        least = self.calibration.threshold(self.pooling.precision)
-        if confidence < least or known < self.pooling.unsure_below:
+        known *= not (cut := self.codec.cuts(example))
+        sure = self.calibration.is_sure(candidates, precision := self.pooling.precision)
+        if not sure or (cut and precision) or known < self.pooling.unsure_below:
             return Answer(candidates, True, Reason.LOW_CONFIDENCE)
         return Answer(candidates, False)
 
@@ -103,14 +105,16 @@ class Answerer(Generic[N]):
         totals = [mean * len(answer) for mean, answer in zip(means, question.answers, strict=True)]
         in_doubt = self.pooling.recall_weight * (1 - math.exp(max(totals)))
         weights = (self.pooling.title_weight, 0) if recalled.same_title else (0, in_doubt)
-        goals, features = [], []
+        goals, features, listed = [], [], self.codec.listed(self._read(example))
         for written, total, mean in zip(pool, totals, means, strict=True):
             goal, readings = self.codec.grounded(written, example)
             votes = (weight * recalled.support(goal) for weight in weights)
-            kind = {"empty": not goal, "absent": bool(example.absent(goal))}
+            habit = math.log1p(recalled.habits.get(goal, 0) / RARE)
+            guessed = not all(listed.get(name, True) for atom in goal for name in atom.objects)
+            kind = {"empty": not goal, "absent": bool(example.absent(goal)), "guessed": guessed}
             goals.append(goal)
-            features.append(Features(total - math.log(readings), mean, *votes, **kind))
-        return Evidence(goals, features)
+            features.append(Features(total - math.log(readings), mean, *votes, habit, **kind))
+        return Evidence(goals, features, recalled.trust)
 
     def _mended(self, example: Example) -> Example:
         """Without typos. A word of a training example is never taken for one."""
