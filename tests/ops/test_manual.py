@@ -34,6 +34,7 @@ def test_the_readme_s_commands_and_the_python_example_work(trained, blocks):
     assert len(typed) >= 4
     for arguments in typed:
         command(root, *arguments)
+    assert (root / "robot/requirements.txt").exists()
     assert (root / "episode.gif").exists()
     assert (root / "build/report.html").exists()
     assert "fern" in (root / "data/examples.jsonl").read_text()
