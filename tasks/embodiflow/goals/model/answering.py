@@ -108,12 +108,13 @@ class Answerer(Generic[N]):
         goals, features, listed = [], [], self.codec.listed(self._read(example))
         for written, total, mean in zip(pool, totals, means, strict=True):
             goal, readings = self.codec.grounded(written, example)
-            votes = (weight * recalled.support(goal) for weight in weights)
+            namesakes, neighbours = (weight * recalled.support(goal) for weight in weights)
             habit = math.log1p(recalled.habits.get(goal, 0) / RARE)
             guessed = not all(listed.get(name, True) for atom in goal for name in atom.objects)
             kind = {"empty": not goal, "absent": bool(example.absent(goal)), "guessed": guessed}
             goals.append(goal)
-            features.append(Features(total - math.log(readings), mean, *votes, habit, **kind))
+            share = total - math.log(readings)
+            features.append(Features(share, mean, namesakes, neighbours, habit, **kind))
         return Evidence(goals, features, recalled.trust)
 
     def _mended(self, example: Example) -> Example:

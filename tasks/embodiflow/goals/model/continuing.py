@@ -101,4 +101,4 @@ def neighbours(lessons: Sequence[Example], others: Sequence[Example], most: int)
     known = letters.fit_transform(texts(others))
     similarities = (letters.transform(texts(lessons)) @ known.T).toarray()
     ranks = np.argsort(-similarities, kind="stable")[:, :most]
-    return [others[index] for index in islice(dict.fromkeys(ranks.T.flat), most)]
+    return [others[index] for index in islice(dict.fromkeys(ranks.T.ravel().tolist()), most)]
