@@ -1,7 +1,7 @@
 """Teaching a trained interpreter a few more examples, without its forgetting the others.
 
-The new and corrected examples are its lessons. They are shown many times, among old examples that
-are replayed. Those that resemble a lesson are the likeliest to be forgotten, so they come first.
+The new and corrected examples are its lessons. They are shown many times, among old examples and
+practice commands. Those that resemble a lesson are the likeliest to be forgotten, so they go first.
 """
 
 import math
@@ -25,7 +25,7 @@ MOST_REPEATS = 3  # A few lessons fill those draws with up to so many times thei
 # Shares of the replay. The rest of it is drawn from all the old examples.
 NEIGHBOURS, EARLIER_LESSONS = 0.4, 0.25
 REMINDERS = 2  # The most times that an earlier lesson or a pinned example is replayed.
-SHORTENED, PARTIAL = 0.3, 0.3  # The shares of the draws that lose a word, and that lose the scene.
+PARTIAL = 0.3  # The share of the draws that are shown in another scene, or in none.
 
 
 def lesson_id(example: Example) -> int:
@@ -47,7 +47,8 @@ def train_on(
     commands: Sequence[Example] = (),
 ) -> None:
     """`model` has taken on every example. `earlier` has the ids of its ancestors' lessons."""
-    drawn = draws(model.examples, lessons, earlier, config, sft, random.Random(job.seed))
+    commands, rng = commands if sft.practice else (), random.Random(job.seed)
+    drawn = draws(model.examples, lessons, earlier, commands, config, sft, rng)
     once = replace(
         sft,
         epochs=1,
@@ -58,13 +59,14 @@ def train_on(
         partial_views=0,
         renamed=0,  # A correction is often about what an object is called.
     )
-    train_sft(model, drawn, once, job, commands if sft.practice else ())
+    train_sft(model, drawn, once, job, commands)
 
 
 def draws(
     examples: Sequence[Example],
     lessons: Sequence[Example],
     earlier: Collection[int],
+    commands: Sequence[Example],
     config: ContinuationConfig,
     sft: SftConfig,
     rng: random.Random,
@@ -79,10 +81,10 @@ def draws(
     kept = [example for example in old if is_pinned(example) or lesson_id(example) in earlier]
     rng.shuffle(kept)
     replayed = (kept * REMINDERS)[: round(EARLIER_LESSONS * room)]
-    replayed += neighbours(lessons, old, round(NEIGHBOURS * room))
+    replayed += neighbours(lessons, [*old, *commands], round(NEIGHBOURS * room))
     replayed += rng.choices(old, task_shares(old, sft)(0), k=room - len(replayed))
 
-    shown = [_shortened(lesson, rng) for lesson in islice(cycle(lessons), taught)]
+    shown = list(islice(cycle(lessons), taught))
     partial = PARTIAL * sft.partial_views
     return [partial_view(e, old, rng) if rng.random() < partial else e for e in shown + replayed]
 
@@ -99,13 +101,4 @@ def neighbours(lessons: Sequence[Example], others: Sequence[Example], most: int)
     known = letters.fit_transform(texts(others))
     similarities = (letters.transform(texts(lessons)) @ known.T).toarray()
     ranks = np.argsort(-similarities, kind="stable")[:, :most]
-    return [others[index] for index in islice(dict.fromkeys(ranks.T.flat), most)]
-
-
-def _shortened(example: Example, rng: random.Random) -> Example:
-    """Sometimes without one word, so that the lesson does not hang on its exact wording."""
-    words = example.instruction.split()
-    if len(words) < 5 or rng.random() >= SHORTENED:
-        return example
-    del words[rng.randrange(len(words))]
-    return replace(example, instruction=" ".join(words))
+    return [others[index] for index in islice(dict.fromkeys(ranks.T.ravel().tolist()), most)]
