@@ -112,7 +112,7 @@ prior:
 
 ppo:
   guidance:
-    rule: returns  # the agent's weight: entropy (ULPS), returns, half, decay, prior (0) or agent (1)
+    rule: entropy  # the agent's weight: entropy (ULPS), returns, half, decay, prior (0) or agent (1)
     passes: 8  # dropout passes in one estimate
     dropout: 0.1
     bank: 16  # passes kept for each state and reused; 0 draws all of them afresh
