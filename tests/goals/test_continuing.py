@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from embodiflow.goals.config import ContinuationConfig
-from embodiflow.goals.model.continued import sample, with_each_task
-from embodiflow.goals.model.continuing import LEAST_DRAWS, draws, lesson_id, neighbours
+from embodiflow.goals.model.continued import lesson_id, sample, with_each_task
+from embodiflow.goals.model.continuing import LEAST_DRAWS, draws, neighbours
 from embodiflow.goals.schema import Example, Goal
 
 CONFIG = ContinuationConfig(200, 10, 8, replay=1.5, practice=0, rate=1, validation=9, test=9)

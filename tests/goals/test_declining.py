@@ -117,11 +117,11 @@ def test_an_object_under_another_name_is_not_absent(model, said, meant, readings
 
 
 def test_a_saved_model_keeps_its_shortlist_and_calibration(model, tmp_path):
-    replace(model, calibration=Calibration([1] + [0] * 9, [0.9])).save(tmp_path)
+    replace(model, calibration=Calibration([1] + [0] * 10, [0.9])).save(tmp_path)
     loaded, example = GoalInterpreter.load(tmp_path), Example("the telly", ("television", "cup"))
     assert loaded.codec.prompt(example) == model.codec.prompt(example)
     assert loaded.codec.listed(example)["television"]
-    assert loaded.calibration == Calibration([1] + [0] * 9, [0.9])
+    assert loaded.calibration == Calibration([1] + [0] * 10, [0.9])
 
 
 @pytest.mark.parametrize(
@@ -177,6 +177,13 @@ def test_doubt_about_a_detail_is_answered_and_doubt_between_opposites_is_not():
     calibration, fuller = Calibration(confidences=[1] * 9 + [0.3]), Goal([*ON, *ELSEWHERE])
     assert calibration.is_sure([Candidate(ON, 0.45), Candidate(fuller, 0.4)], 0.85)
     assert not calibration.is_sure([Candidate(ON, 0.45), Candidate(OFF, 0.4)], 0.85)
+
+
+def test_a_correction_is_answered_as_it_was_given(model):
+    corrected = replace(ROOM, goal=OFF, corrected=True)
+    taught = replace(model.taking_on([corrected]), pooling=replace(GREEDY, recall_weight=0.3))
+    [answer] = taught.answers([replace(ROOM, instruction="Switch it!")])
+    assert (answer.goal, round(answer.confidence, 2)) == (OFF, 1)
 
 
 def test_examples_teach_it_to_do_nothing_and_to_name_what_is_absent(sft_config, lexicon, fp32):

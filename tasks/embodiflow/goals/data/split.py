@@ -129,4 +129,4 @@ def for_models(example: Example, measured: bool = False) -> Example:
     """An example as the split's files hold it. Its scene counts only where it is `measured`."""
     scene = example.column(SCENE_COLUMN) if measured else ""
     columns = ((SCENE_COLUMN, scene),) if scene else ()
-    return replace(example, columns=columns, pinned=False, split="", corrected=False)
+    return replace(example, columns=columns, pinned=False, split="")

@@ -33,9 +33,10 @@ class Answerer(Generic[N]):
     examples: Sequence[Example]  # Those that it trained on.
     pooling: PoolConfig = GREEDY
     calibration: Calibration = field(default_factory=Calibration)
+    lessons: Sequence[int] = ()  # The ids of the examples that it was continued on.
 
     def __post_init__(self) -> None:
-        self.memory = Memory(self.examples, self.codec.format.most_objects)
+        self.memory = Memory(self.examples, self.codec.format.most_objects, self.lessons)
         self._read = lru_cache(maxsize=1024)(self._mended)
 
     def answers(self, examples: Sequence[Example]) -> list[Answer]:
@@ -85,7 +86,7 @@ class Answerer(Generic[N]):
             reason = Reason.ABSENT_OBJECT if missing else Reason.NO_COMMAND
             return Answer(candidates, True, reason, missing)
         # The memory can vouch for a goal that the model itself finds unlikely.
-        known = max(pool.mass, *(each.namesakes + each.neighbours for each in pool.features))
+        known = max(pool.mass, *(f.namesakes + f.neighbours + f.taught for f in pool.features))
         # What the model was not shown of an instruction could have changed its answer.
         known *= not (cut := self.codec.cuts(example))
         sure = self.calibration.is_sure(candidates, precision := self.pooling.precision)
@@ -112,6 +113,7 @@ class Answerer(Generic[N]):
             habit = math.log1p(recalled.habits.get(goal, 0) / RARE)
             guessed = not all(listed.get(name, True) for atom in goal for name in atom.objects)
             kind = {"empty": not goal, "absent": bool(example.absent(goal)), "guessed": guessed}
+            kind["taught"] = goal == recalled.taught
             goals.append(goal)
             share = total - math.log(readings)
             features.append(Features(share, mean, namesakes, neighbours, habit, **kind))

@@ -25,10 +25,11 @@ class Features(NamedTuple):
     guessed: float = 0  # 1 if it names one that only resembles what the instruction names.
     unlisted: float = 0  # 1 for the choice that the right answer is not in the pool.
     familiar: float = 0  # For that choice, how much the request is like the training examples.
+    taught: float = 0  # 1 if a person gave this goal for this very request.
 
 
 DEFAULTS = Features(
-    total=0.7, mean=1, namesakes=6, neighbours=18, habit=0.3, guessed=-1.5, unlisted=-0.5
+    total=0.7, mean=1, namesakes=6, neighbours=18, habit=0.3, guessed=-1.5, unlisted=-0.5, taught=40
 )
 SPREADS = Features(
     total=0.3,
@@ -41,6 +42,7 @@ SPREADS = Features(
     guessed=1,
     unlisted=1,
     familiar=2,
+    taught=1,
 )
 LEAST_LEFT = 0.002  # No pool is taken to hold more of the probability than all but this.
 QUANTILES = 200
@@ -100,7 +102,9 @@ class Calibration:
         # A likelier or better supported candidate never ranks lower for it.
         off, rising, free = (0, 0), (0, None), (None, None)
         bounds = (
-            [off, (0.1, None), *[off] * 6, free, off] if score_only else [rising] * 5 + [free] * 5
+            [off, (0.1, None), *[off] * 6, free, off, off]
+            if score_only
+            else [rising] * 5 + [free] * 6
         )
         weights = minimize(loss, np.array(DEFAULTS), jac=True, bounds=bounds).x.round(4).tolist()
         bests = (cls(weights).ranked(pool)[0] for pool in pools)

@@ -11,6 +11,10 @@ from embodiflow.learning.manifest import read_manifest
 LESSONS = "lessons"  # In the manifest: the hashes of all that was taught by continuing.
 
 
+def lesson_id(example: Example) -> int:
+    return stable_hash(example.instruction, example.objects, str(example.goal))
+
+
 def was_continued(model: Path) -> bool:
     return LESSONS in read_manifest(model)
 

@@ -15,10 +15,11 @@ import numpy as np
 from embodiflow.goals.config import ContinuationConfig, SftConfig
 from embodiflow.goals.data.split import is_pinned
 from embodiflow.goals.model.augment import partial_view
+from embodiflow.goals.model.continued import lesson_id
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import task_shares, train_sft
 from embodiflow.goals.schema import Example
-from embodiflow.learning.job import Job, stable_hash
+from embodiflow.learning.job import Job
 
 LEAST_DRAWS = 400  # With fewer steps, even a single lesson may not be learned.
 MOST_REPEATS = 3  # A few lessons fill those draws with up to so many times their usual repeats.
@@ -26,10 +27,6 @@ MOST_REPEATS = 3  # A few lessons fill those draws with up to so many times thei
 NEIGHBOURS, EARLIER_LESSONS = 0.4, 0.25
 REMINDERS = 2  # The most times that an earlier lesson or a pinned example is replayed.
 PARTIAL = 0.3  # The share of the draws that are shown in another scene, or in none.
-
-
-def lesson_id(example: Example) -> int:
-    return stable_hash(example.instruction, example.objects, str(example.goal))
 
 
 def lessons_for(parent: GoalInterpreter, examples: Sequence[Example]) -> list[Example]:

@@ -5,13 +5,14 @@ Nor does the model see a whole scene, so only the memory knows what is usually a
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from embodiflow.goals.data.split import normalise
+from embodiflow.goals.data.split import Identity, identity, is_pinned, normalise
+from embodiflow.goals.model.continued import lesson_id
 from embodiflow.goals.model.similarity import SetIndex, TextIndex
 from embodiflow.goals.schema import Atom, Example, Goal
 
@@ -33,11 +34,13 @@ class Recollection(NamedTuple):
     met: frozenset[str]  # The objects that they have a say on.
     nothing: float = 0  # The share of their votes for doing nothing.
     habits: Mapping[Goal, float] = {}  # How often each goal was asked for in this place.
+    taught: Goal | None = None  # The goal that a person insisted on, for this very request.
 
     def goals(self) -> list[Goal]:
         """Its candidates: the atoms that most vote for, and the nearest example's own goal."""
         voted = Goal(atom for atom, chance in self.chances.items() if chance > 0.5)
-        return [voted, *self.nearest] if voted else self.nearest
+        taught = [] if self.taught is None else [self.taught]
+        return [voted, *self.nearest, *taught] if voted else self.nearest + taught
 
     def support(self, goal: Goal) -> float:
         """About the F1 that they expect of it. They take no side on objects that they never met."""
@@ -52,10 +55,12 @@ NOTHING = Recollection({}, [], 0, False, frozenset())
 
 
 class Memory:
-    def __init__(self, examples: Sequence[Example], most_objects: int) -> None:
+    def __init__(
+        self, examples: Sequence[Example], most_objects: int, lessons: Collection[int] = ()
+    ) -> None:
         """A request with over `most_objects` objects is taken to list a whole scene."""
         self.examples = examples
-        self.most_objects = most_objects
+        self.most_objects, self._lessons = most_objects, set(lessons)
         self._titles = np.array([normalise(example.title) for example in self.examples])
 
     def recall(self, requests: Sequence[Example]) -> Iterator[Recollection]:
@@ -67,7 +72,17 @@ class Memory:
             here = scenes.overlaps(request.objects) ** SCENE_SHARPNESS
             alike = self._index.similarities(self._text(request))
             found = self._vote(request, alike * (1 + SAME_PLACE * here[owners]))
-            yield found._replace(habits=self._habits(here))
+            taught = self._taught.get(identity(request))
+            yield found._replace(habits=self._habits(here), taught=taught)
+
+    @cached_property
+    def _taught(self) -> dict[Identity, Goal]:
+        """Pinned examples, corrections, and what the model was continued on."""
+        return {
+            identity(e): e.goal.as_answer()
+            for e in self.examples
+            if is_pinned(e) or e.corrected or (self._lessons and lesson_id(e) in self._lessons)
+        }
 
     @cached_property
     def _scenes(self) -> tuple[SetIndex, np.ndarray]:

@@ -8,6 +8,7 @@ from embodiflow.goals.config import PoolConfig
 from embodiflow.goals.model.answering import Answerer
 from embodiflow.goals.model.calibration import Calibration
 from embodiflow.goals.model.codec import Codec, PromptFormat
+from embodiflow.goals.model.continued import LESSONS
 from embodiflow.goals.model.grammar import Vocabulary
 from embodiflow.goals.model.lexicon import Lexicon
 from embodiflow.goals.schema import load_examples, save_examples
@@ -29,6 +30,7 @@ def read_parts(folder: Path, tokenizer: Any) -> dict[str, Any]:
         "examples": load_examples(folder / MEMORY),
         "pooling": PoolConfig(**manifest["pooling"]),
         "calibration": Calibration(**manifest["calibration"]),
+        "lessons": manifest.get(LESSONS, ()),
     }
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from embodiflow.files import write_json
 from embodiflow.goals.config import ContinuationConfig, SftConfig
 from embodiflow.goals.data.split import labelled
-from embodiflow.goals.model.continued import LESSONS
+from embodiflow.goals.model.continued import LESSONS, lesson_id
 from embodiflow.goals.schema import load_examples
 from embodiflow.learning.job import Job
 from embodiflow.learning.manifest import FILE, read_manifest
@@ -40,7 +40,7 @@ def _train(
     out: Path,
     job: Job,
 ) -> None:
-    from embodiflow.goals.model.continuing import lesson_id, lessons_for, train_on
+    from embodiflow.goals.model.continuing import lessons_for, train_on
     from embodiflow.goals.model.interpreter import GoalInterpreter
     from embodiflow.learning import parallel
 
