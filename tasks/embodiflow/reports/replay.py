@@ -51,7 +51,8 @@ def as_gif(env_id: str, episode: Episode) -> bytes:
         for step in _steps(env_id, episode)
     ]
     # With one palette for all frames, each is stored as its difference from the one before.
-    palette = Image.fromarray(np.vstack(frames[:: len(frames) // 8 + 1])).quantize(255)
+    sample = [np.asarray(frame) for frame in frames[:: len(frames) // 8 + 1]]
+    palette = Image.fromarray(np.vstack(sample)).quantize(255)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations, gif = [400 if len(rest) < 40 else 150] * len(rest) + [1500], io.BytesIO()
     first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
