@@ -166,13 +166,14 @@ def test_what_counts_as_falling_short():
         new = [Result(r.id, 100 - points * (r.id == "000"), **details) for r in old]
         return compared(new, old)
 
-    none = losing(0)
-    assert not shortfall(losing(100), none, exact=False)
-    assert "99.0" in shortfall(losing(100, 100), none, exact=False)
-    assert not shortfall(losing(100, 100), none, exact=True)
-    assert "pinned example wrong: '000'" in shortfall(none, losing(1, required=True), exact=True)
+    assert not shortfall(losing(100), [], exact=False)
+    assert "99.0" in shortfall(losing(100, 100), [], exact=False)
+    assert not shortfall(losing(100, 100), [], exact=True)
+    assert "pinned example wrong: '000'" in shortfall(
+        losing(0), [losing(1, required=True)], exact=True
+    )
 
     def succeeding(score):
         return [Result(f"{n}", 100, further={"task_success": score}) for n in range(20)]
 
-    assert "task_success is 0.0" in shortfall(compared(*map(succeeding, (0, 100))), none, False)
+    assert "task_success is 0.0" in shortfall(compared(*map(succeeding, (0, 100))), [], False)

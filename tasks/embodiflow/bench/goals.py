@@ -113,27 +113,7 @@ class Workload:
 
     def pools(self) -> Iterator[Row]:
         model, peer = self.model, self.peer().merge_and_unload().eval()
-        examples = self.examples[: self.size // 8]
-
-        def generate(some: Sequence[Example]) -> int:
-            for example in some:
-                prompt = torch.tensor([model.codec.prompt(example)], device=self.runtime.device)
-                options = {
-                    "max_new_tokens": POOLING.max_new_tokens,
-                    "eos_token_id": model.codec.end,
-                    "attention_mask": torch.ones_like(prompt),
-                    "pad_token_id": 0,
-                }
-                peer.generate(prompt, do_sample=False, **options)
-                for heat in POOLING.temperatures:
-                    sampling = {"top_k": POOLING.top_k, "num_return_sequences": POOLING.group_size}
-                    peer.generate(prompt, do_sample=True, temperature=heat, **sampling, **options)
-            return len(some)
-
         ours = rate(lambda: len(list(model.pools(self.examples[: self.size]))))
-        theirs = rate(lambda: generate(examples[:12]), lambda: generate(examples[:1]))
-        yield Row("pools", "pools/s", ours, theirs, "generate, for each example")
-
         prompts = [model.codec.prompt(example) for example in self.examples[: self.size // 4]]
         batched = partial(
             batched_pools, peer, POOLING, model.codec.end, 64 if self.runtime.on_gpu else 4

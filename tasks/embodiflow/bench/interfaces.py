@@ -79,16 +79,23 @@ def exports() -> None:
     }
     for name, (rows, many) in models.items():
         cold("export", name, folder := SCRATCH / name)
-        packages = with_dependencies((folder / "requirements.txt").read_text().split())
-        installed = (Path(file.locate()) for each in packages for file in files(each) or ())
-        for what, paths in (("its packages", installed), ("its folder", folder.rglob("*"))):
-            size = sum(path.stat().st_size for path in paths if path.is_file())
-            print(f"| {name}, {what} | {size / 1e6:.0f} MB |")
+        describe_export(name, folder)
         for size in (many, 1):
             write_jsonl(given := SCRATCH / "rows.jsonl", rows(size))
             show_process(f"python {name}, {size}", sys.executable, folder, given=given)
         uris = Workspace.find().tracking_uri, f"models:/{name}@champion"
         show_process(f"pyfunc {name}, 1", sys.executable, "-c", PYFUNC, *uris, given=given)
+
+
+def describe_export(name: str, folder: Path) -> None:
+    record = read_json(folder / "export.json")
+    scores = "{precision}: {score} against {version_score}, {changed} of {examples} differ"
+    print(f"| {name} | {scores.format_map(record)} |")
+    packages = with_dependencies(record["requirements"])
+    installed = (Path(file.locate()) for each in packages for file in files(each) or ())
+    for what, paths in (("its packages", installed), ("its folder", folder.rglob("*"))):
+        size = sum(path.stat().st_size for path in paths if path.is_file())
+        print(f"| {name}, {what} | {size / 1e6:.0f} MB |")
 
 
 def commands() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -75,31 +75,38 @@ def _first_good(
 ) -> tuple[str, Comparison, dict[str, str]]:
     """The precision that is left in `draft`, how it did, and why each earlier one was rejected."""
     exact = subject.model.contract["exports"]["precisions"][-1]
-    expected, rejected = cache(partial(_results, subject, data)), dict[str, str]()
+    expected, rejected = cache(subject.results), dict[str, str]()
     for precision in precisions:
         try:
             export_folder.write(subject.model, draft, precision)
             with closing(Hosted(draft)) as hosted:
-                results = _results(replace(subject, model=hosted.loaded()), data)
+                results = list(map(replace(subject, model=hosted.loaded()).results, data))
         except TransientError:
             raise
         except EmbodiflowError as error:
             reason = str(error)
         else:
-            validation, checks = map(_paired, results, expected())
+            if not (validation := _paired(results[0], expected(data[0]))).pairs:
+                raise EmbodiflowError(f"{label} has no validation example to measure an export on")
+            checks = [
+                _paired(found, expected(file))
+                for found, file in zip(results[1:], data[1:], strict=True)
+                if any(each.required and each.score < 100 for each in found)
+            ]
             if not (reason := shortfall(validation, checks, precision == exact)):
                 return precision, validation, rejected
         rejected[precision] = reason
     raise EmbodiflowError(f"{label} was not exported. In {precision}, {reason}")
 
 
-def shortfall(validation: Comparison, checks: Comparison, exact: bool) -> str:
+def shortfall(validation: Comparison, checks: Sequence[Comparison], exact: bool) -> str:
     """Why an export is not good enough, if it is not. It is the new side of each comparison.
 
-    An `exact` one differs from its version by chance alone: by the version's rounding, and by any
-    random numbers. It is therefore refused only for a loss that chance does not explain.
+    Of the gate's further `checks`, only the pinned examples count. An `exact` export differs from
+    its version only by the version's own rounding and by random numbers. It is therefore refused
+    only for a loss that chance does not explain.
     """
-    for new, old in (*validation.pairs, *checks.pairs):
+    for new, old in (pair for both in (validation, *checks) for pair in both.pairs):
         if new.required and new.score < old.score:
             return f"it gets a pinned example wrong: {new.question or new.id!r}"
     for name, both in {"": validation, **validation.further()}.items():
@@ -108,12 +115,6 @@ def shortfall(validation: Comparison, checks: Comparison, exact: bool) -> str:
             new_score, old_score = map(evidence.mean, (both.new, both.old))
             return f"its {name or 'score'} is {new_score:.1f} against the version's {old_score:.1f}"
     return ""
-
-
-def _results(subject: Subject, data: Sequence[Path]) -> tuple[list[Result], list[Result]]:
-    """On the validation data, and on the gate's further checks, which hold the pinned examples."""
-    validation, *checks = map(subject.results, data)
-    return validation, [result for some in checks for result in some]
 
 
 def _paired(new: list[Result], old: list[Result]) -> Comparison:
