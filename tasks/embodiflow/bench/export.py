@@ -94,6 +94,8 @@ def _ctranslate2(
     from peft import PeftModel
 
     base, tokenizer = backbones.load(model.source, causal=True, dtype=torch.float32)
+    for name in ("bos_token", "unk_token"):  # CTranslate2 needs them named, and uses neither here.
+        setattr(tokenizer, name, getattr(tokenizer, name) or tokenizer.eos_token)
     for part in (PeftModel.from_pretrained(base, trained).merge_and_unload(), tokenizer):
         part.save_pretrained(scratch / "merged")
     converter = ctranslate2.converters.TransformersConverter(str(scratch / "merged"))

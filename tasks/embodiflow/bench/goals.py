@@ -45,8 +45,8 @@ CORE = CoreConfig(**TUNING, sft_weight=1, rank_weight=1, margin=0.5, edge_weight
 
 
 class Workload:
-    def __init__(self, offline: bool, backbone: str) -> None:
-        self.offline, self.runtime = offline, Runtime.detect()
+    def __init__(self, offline: bool, backbone: str, trained: Path | None = None) -> None:
+        self.offline, self.runtime, self.trained = offline, Runtime.detect(), trained
         usual = "random:smollm2-135m" if offline else "HuggingFaceTB/SmolLM2-135M-Instruct"
         self.config = SftConfig(
             **TUNING, backbone=Backbone(backbone or usual), renamed=0, rank=16, alpha=32
@@ -65,6 +65,8 @@ class Workload:
     @cached_property
     def model(self) -> GoalInterpreter:
         """Trained for an epoch, so that its answers look like answers. That is also its warm-up."""
+        if self.trained:
+            return replace(GoalInterpreter.load(self.trained, trainable=True), pooling=POOLING)
         known = self.examples[:-UNSEEN]
         with self.runtime.device:
             model = GoalInterpreter.create(self.config, known, seed=0)

@@ -29,7 +29,7 @@ def bench(
 ) -> list[Row]:
     """`offline` uses random weights of the real architectures, and generated examples.
 
-    `embed` and `export` time the trained models in a workspace's `build` folder, if it is given.
+    With a workspace's `build` folder, the interpreter and the encoder are its trained ones.
     """
     if build and (absent := [part for part in TRAINED if not (build / part).exists()]):
         raise EmbodiflowError(
@@ -40,7 +40,7 @@ def bench(
 
 
 def _groups(offline: bool, backbone: str, build: Path | None, scratch: Path) -> Groups:
-    language = goals.Workload(offline, backbone)
+    language = goals.Workload(offline, backbone, build and build / INTERPRETER)
     minilm = Backbone("random:minilm" if offline else "sentence-transformers/all-MiniLM-L6-v2")
 
     def instructions() -> list[str]:
