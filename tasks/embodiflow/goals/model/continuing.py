@@ -15,21 +15,18 @@ import numpy as np
 from embodiflow.goals.config import ContinuationConfig, SftConfig
 from embodiflow.goals.data.split import is_pinned
 from embodiflow.goals.model.augment import partial_view
+from embodiflow.goals.model.continued import lesson_id
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.model.training import task_shares, train_sft
 from embodiflow.goals.schema import Example
-from embodiflow.learning.job import Job, stable_hash
+from embodiflow.learning.job import Job
 
 LEAST_DRAWS = 400  # With fewer steps, even a single lesson may not be learned.
 MOST_REPEATS = 3  # A few lessons fill those draws with up to so many times their usual repeats.
 # Shares of the replay. The rest of it is drawn from all the old examples.
 NEIGHBOURS, EARLIER_LESSONS = 0.4, 0.25
 REMINDERS = 2  # The most times that an earlier lesson or a pinned example is replayed.
-SHORTENED, PARTIAL = 0.3, 0.3  # The shares of the draws that lose a word, and that lose the scene.
-
-
-def lesson_id(example: Example) -> int:
-    return stable_hash(example.instruction, example.objects, str(example.goal))
+PARTIAL = 0.3  # The share of the draws that are shown in another scene, or in none.
 
 
 def lessons_for(parent: GoalInterpreter, examples: Sequence[Example]) -> list[Example]:
@@ -84,7 +81,7 @@ def draws(
     replayed += neighbours(lessons, [*old, *commands], round(NEIGHBOURS * room))
     replayed += rng.choices(old, task_shares(old, sft)(0), k=room - len(replayed))
 
-    shown = [_shortened(lesson, rng) for lesson in islice(cycle(lessons), taught)]
+    shown = list(islice(cycle(lessons), taught))
     partial = PARTIAL * sft.partial_views
     return [partial_view(e, old, rng) if rng.random() < partial else e for e in shown + replayed]
 
@@ -101,13 +98,4 @@ def neighbours(lessons: Sequence[Example], others: Sequence[Example], most: int)
     known = letters.fit_transform(texts(others))
     similarities = (letters.transform(texts(lessons)) @ known.T).toarray()
     ranks = np.argsort(-similarities, kind="stable")[:, :most]
-    return [others[index] for index in islice(dict.fromkeys(ranks.T.flat), most)]
-
-
-def _shortened(example: Example, rng: random.Random) -> Example:
-    """Sometimes without one word, so that the lesson does not hang on its exact wording."""
-    words = example.instruction.split()
-    if len(words) < 5 or rng.random() >= SHORTENED:
-        return example
-    del words[rng.randrange(len(words))]
-    return replace(example, instruction=" ".join(words))
+    return [others[index] for index in islice(dict.fromkeys(ranks.T.ravel().tolist()), most)]
