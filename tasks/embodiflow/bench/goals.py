@@ -45,8 +45,8 @@ CORE = CoreConfig(**TUNING, sft_weight=1, rank_weight=1, margin=0.5, edge_weight
 
 
 class Workload:
-    def __init__(self, offline: bool, backbone: str) -> None:
-        self.offline, self.runtime = offline, Runtime.detect()
+    def __init__(self, offline: bool, backbone: str, trained: Path | None = None) -> None:
+        self.offline, self.runtime, self.trained = offline, Runtime.detect(), trained
         usual = "random:smollm2-135m" if offline else "HuggingFaceTB/SmolLM2-135M-Instruct"
         self.config = SftConfig(
             **TUNING, backbone=Backbone(backbone or usual), renamed=0, rank=16, alpha=32
@@ -65,6 +65,8 @@ class Workload:
     @cached_property
     def model(self) -> GoalInterpreter:
         """Trained for an epoch, so that its answers look like answers. That is also its warm-up."""
+        if self.trained:
+            return replace(GoalInterpreter.load(self.trained, trainable=True), pooling=POOLING)
         known = self.examples[:-UNSEEN]
         with self.runtime.device:
             model = GoalInterpreter.create(self.config, known, seed=0)
@@ -113,27 +115,7 @@ class Workload:
 
     def pools(self) -> Iterator[Row]:
         model, peer = self.model, self.peer().merge_and_unload().eval()
-        examples = self.examples[: self.size // 8]
-
-        def generate(some: Sequence[Example]) -> int:
-            for example in some:
-                prompt = torch.tensor([model.codec.prompt(example)], device=self.runtime.device)
-                options = {
-                    "max_new_tokens": POOLING.max_new_tokens,
-                    "eos_token_id": model.codec.end,
-                    "attention_mask": torch.ones_like(prompt),
-                    "pad_token_id": 0,
-                }
-                peer.generate(prompt, do_sample=False, **options)
-                for heat in POOLING.temperatures:
-                    sampling = {"top_k": POOLING.top_k, "num_return_sequences": POOLING.group_size}
-                    peer.generate(prompt, do_sample=True, temperature=heat, **sampling, **options)
-            return len(some)
-
         ours = rate(lambda: len(list(model.pools(self.examples[: self.size]))))
-        theirs = rate(lambda: generate(examples[:12]), lambda: generate(examples[:1]))
-        yield Row("pools", "pools/s", ours, theirs, "generate, for each example")
-
         prompts = [model.codec.prompt(example) for example in self.examples[: self.size // 4]]
         batched = partial(
             batched_pools, peer, POOLING, model.codec.end, 64 if self.runtime.on_gpu else 4
