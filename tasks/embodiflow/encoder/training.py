@@ -137,7 +137,9 @@ def train_encoder(
         vectors = F.normalize(encoder.head(pooled))
         same = _alike((member.meaning for member in members), vectors)
         loss = contrastive_loss(vectors @ vectors.T, same, config.temperature)
-        anchors = torch.stack([sum(w * before[p] for p, w in each.gist) for each in members])
+        anchors = torch.stack(
+            [torch.stack([w * before[p] for p, w in m.gist]).sum(0) for m in members]
+        )
         drift = (1 - F.cosine_similarity(vectors, anchors)).mean()
         yield len(batch) * (loss + config.anchor_weight * ANCHOR_SCALE * drift)
 

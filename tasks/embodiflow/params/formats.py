@@ -9,6 +9,11 @@ KEY = "workspace_format"
 FORMAT = 2
 # What format 1 did without a setting. An upgrade keeps it, so that the models' callers still work.
 EARLIER: dict[str, dict[str, Any]] = {"oracle": {"view": "full"}}
+# Settings that served another model in format 1. Unless they were edited, they get today's values.
+RENEWED = {
+    "demonstrations": ("episodes",),
+    "follower": ("hidden_size", "epochs", "batch_size", "learning_rate", "reworded", "noise"),
+}
 
 
 def format_of(values: Mapping[str, Any]) -> int:

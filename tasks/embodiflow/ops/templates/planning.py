@@ -36,6 +36,7 @@ def plan(base: Texts, mine: Texts, theirs: Texts) -> dict[str, str]:
         if path == PARAMS:
             wanted[formats.KEY] = formats.FORMAT
             _keep_earlier_ways(wanted, entry.value)
+            _renew(wanted, before.value, after.value)
         elif not merge.keep_values:
             stages.fit_registrations(wanted, old["dvc.yaml"].value, new["dvc.yaml"].value)
             stages.follow_sections(wanted, path, homes)
@@ -65,6 +66,12 @@ def _keep_earlier_ways(wanted: dict[str, Any], mine: Mapping[str, Any]) -> None:
     for section, values in formats.EARLIER.items():
         if isinstance(own := mine.get(section), dict) and section in wanted:
             wanted[section] |= {key: value for key, value in values.items() if key not in own}
+
+
+def _renew(wanted: dict[str, Any], base: Mapping[str, Any], theirs: Mapping[str, Any]) -> None:
+    for section, keys in formats.RENEWED.items():
+        if isinstance(own := wanted.get(section), dict):
+            own |= {k: theirs[section][k] for k in keys if own.get(k) == base[section][k]}
 
 
 def _move_sections(
