@@ -30,6 +30,7 @@ MAX_WORDS, MAX_LETTERS = 500, 100
 VERBS, KINDS = (GO, PICK_UP, OPEN_DOOR, PUT), (None, "ball", "box", "key", "door")
 ANCHOR, FORBIDDEN, OTHER = "anchor", "forbidden", "other"
 AND, THEN, AFTER = "and", "then", "after"
+MAX_TASKS = 24  # Of one mission. BabyAI's longest has four.
 NO_COMMAND, UNKNOWN_ACTION, UNKNOWN_OBJECT, UNCLEAR = REFUSALS = (
     "no_command",
     "unknown_action",
@@ -103,7 +104,7 @@ def assemble(labels: Sequence[Label]) -> Reading:
         return Reading([], UNKNOWN_ACTION)
     if any(OTHER in (noun.kind, noun.color) for noun in nouns):
         return Reading([], UNKNOWN_OBJECT)
-    if roles.count(PUT) != roles.count(ANCHOR):
+    if roles.count(PUT) != roles.count(ANCHOR) or len(nouns) > MAX_TASKS:
         return Reading([], UNCLEAR)
     anchors = (_described(noun) for noun in nouns if noun.role == ANCHOR)
     mission: Mission = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from embodiflow.follower.progress import Progress
-from embodiflow.follower.reading import KINDS, VERBS
+from embodiflow.follower.reading import KINDS, MAX_TASKS, REFUSALS, VERBS
 from embodiflow.grid.agent_map import COLORS
 from embodiflow.grid.packing import packed, require, unpacking
 from embodiflow.grid.tasks import LOCATIONS, Description, Task
@@ -37,7 +37,8 @@ class Session:
     def unpacked(cls, text: str) -> "Session":
         with unpacking(text, "the follower") as (known, state):
             left = [[_task(*task) for task in stage] for stage in state["progress"]]
-            require(all(left))
+            require(all(left) and sum(map(len, left)) <= MAX_TASKS)
+            require(state["refusal"] in ("", *REFUSALS) and len(state["states"]) <= REMEMBERED)
             return cls(
                 str(state["text"]),
                 bool(state["learned"]),

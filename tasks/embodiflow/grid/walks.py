@@ -28,7 +28,12 @@ def choose_view(config: OracleConfig) -> View:
     """
     if config.view == "full":
         return "full"
-    played = list(play(config.env, range(STARTS), teacher_actor, view="own"))
+    try:
+        played = list(play(config.env, range(STARTS), teacher_actor, view="own"))
+    except EmbodiflowError:
+        if config.view == "auto":  # As where the observation is not MiniGrid's usual one.
+            return "full"
+        raise
     wins = sum(episode.success for episode in played)
     if config.view == "auto":
         has_barriers = any(any(barriers(episode.scenes[0].world)) for episode in played)

@@ -35,7 +35,8 @@ class Host:
         import_module("embodiflow")  # It turns the libraries' telemetry off.
         self._path, self._exported = folder / record["model"], "requirements" in record
         if self._exported:
-            import_module("embodiflow.portable.packages").hide_all_but(record["requirements"])
+            packages = import_module("embodiflow.portable.packages")
+            packages.hide_all_but(record["requirements"], folder / "code")
         if "kind" in record:
             self._kind = resolve_name(record["kind"])
         else:

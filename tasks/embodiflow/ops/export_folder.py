@@ -4,20 +4,19 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.files import write_json
+from embodiflow.files import read_json, write_json
 from embodiflow.hosting.checksum import checksum
 from embodiflow.hosting.client import EXPORT_RECORD, FOR_EXPORT, Hosted, Worker, read_record
 
 START = Path("code/embodiflow/portable/start.py")  # In every version that can be exported.
 REQUIREMENTS = "requirements.txt"
-PARTS = {"__main__.py", "__pycache__", "code", "model", EXPORT_RECORD, REQUIREMENTS}
 
 
 def precisions(source: Hosted, label: str, asked: str) -> Sequence[str]:
@@ -57,7 +56,25 @@ def write(source: Hosted, draft: Path, precision: str) -> None:
         "digest": checksum(model),
         "sizes": {file.relative_to(draft).as_posix(): file.stat().st_size for file in files},
     }
-    write_json(draft / EXPORT_RECORD, record)
+    write_json(draft / EXPORT_RECORD, record | {"files": sorted(_files(draft))})
+
+
+def _files(folder: Path) -> set[str]:
+    """All but what Python writes as it runs."""
+    paths = (
+        path.relative_to(folder)
+        for path in folder.rglob("*")
+        if not path.is_dir() or path.is_symlink()
+    )
+    return {path.as_posix() for path in paths if "__pycache__" not in path.parts}
+
+
+def _written(folder: Path) -> set[str]:
+    """The files of the export that is there, if one is. A user's own may have the record's name."""
+    with suppress(OSError, ValueError, LookupError, TypeError, EmbodiflowError):
+        if START.as_posix() in (files := read_json(folder / EXPORT_RECORD)["files"]):
+            return {EXPORT_RECORD, *files}
+    return set()
 
 
 def _pinned(requirement: str) -> str:
@@ -76,8 +93,7 @@ def check_free(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise EmbodiflowError(f"{folder} is a file: name a new folder")
-    held = {each.name for each in folder.iterdir()}
-    if others := sorted(held - PARTS if EXPORT_RECORD in held else held):
+    if others := sorted(_files(folder) - _written(folder)):
         raise EmbodiflowError(
             f"{folder} holds {others[0]}, which is no part of an export: move it, or name a new "
             "folder"

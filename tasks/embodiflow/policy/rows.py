@@ -14,6 +14,8 @@ from embodiflow.grid.results import ACTION
 from embodiflow.kind import Row, Signature
 from embodiflow.policy.mixing import choose
 
+MAX_STATE = 8000  # Characters, which is some hundreds of objects.
+
 _OBSERVATION = {"mission": str, "image": list[list[list[int]]], "direction": int, "session": str}
 SIGNATURE = Signature(
     {"state": str, **_OBSERVATION}, ACTION, optional=("state", *_OBSERVATION), plain=True
@@ -59,6 +61,8 @@ class Session:
 def answers(mix: Mix, view: View, rows: Sequence[Row]) -> list[dict[str, Any]]:
     sessions = [_session(row, view) for row in rows]
     texts = [s.view.text if s else row["state"] for s, row in zip(sessions, rows, strict=True)]
+    if not all(isinstance(text, str) and len(text) <= MAX_STATE for text in texts):
+        raise EmbodiflowError(f"a state has to be a text of up to {MAX_STATE} characters")
     revisits, found = [session.visit() if session else 0 for session in sessions], []
     for row, session, text, count, probabilities in zip(
         rows, sessions, texts, revisits, mix(texts, revisits), strict=True

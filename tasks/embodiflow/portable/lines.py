@@ -10,8 +10,6 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from embodiflow.errors import EmbodiflowError
 from embodiflow.hosting.rows import encode, encoded, parse
 from embodiflow.hosting.worker import plain
@@ -79,7 +77,7 @@ def _answered(export: Export, lines: Sequence[Numbered]) -> list[bytes]:
         rows = [_row(line, export.record["signature"], f"line {number}") for number, line in lines]
         if len(answers := export.model.predict(rows)) != len(rows):
             raise TypeError(f"predict gave {len(answers)} answers for {len(rows)} rows")
-        is_array = isinstance(answers, np.ndarray)
+        is_array = hasattr(answers, "tolist")  # An export need not have numpy.
         return list(map(encode, answers.tolist() if is_array else map(plain, answers)))
     except Exception as error:
         if half := len(lines) // 2:

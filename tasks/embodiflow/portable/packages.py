@@ -4,17 +4,18 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, packages_distributions, requires
+from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 
-def hide_all_but(requirements: Iterable[str]) -> None:
-    """From now on, importing any other installed package fails."""
+def hide_all_but(requirements: Iterable[str], code: Path) -> None:
+    """From now on, importing any other installed package fails. `code` has its own modules."""
     needed = with_dependencies(requirements) | {"embodiflow"}
+    kept = {"__main__", *sys.stdlib_module_names, *(path.stem for path in code.iterdir())}
     for module, owners in packages_distributions().items():
-        is_pythons = module in sys.stdlib_module_names or module == "__main__"
-        if needed.isdisjoint(map(canonicalize_name, owners)) and not is_pythons:
+        if needed.isdisjoint(map(canonicalize_name, owners)) and module not in kept:
             sys.modules[module] = None  # type: ignore[assignment]
 
 

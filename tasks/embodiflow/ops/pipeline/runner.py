@@ -13,6 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import NamedTuple, Protocol
@@ -152,11 +153,12 @@ def _fetch_earlier_result(stage: Stage, available: Mapping[str, str], store: Sto
     if not store.remote:
         return
     digests = set(stage.hashes(stage.current_entry(available) or {}).values())
-    if key := stage.run_cache_key():
-        store.remote.download_records(key)
-        digests |= remembered_outputs(store.cache, key)
-    for digest in digests:
-        store.fetch(digest)
+    with suppress(TransientError):  # It can still train. The upload will report the outage.
+        if key := stage.run_cache_key():
+            store.remote.download_records(key)
+            digests |= remembered_outputs(store.cache, key)
+        for digest in digests:
+            store.fetch(digest)
 
 
 def _reproduce(
