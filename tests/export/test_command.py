@@ -155,6 +155,10 @@ def test_nothing_but_an_export_is_replaced(toy, made, tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
     cases = {"../own": "holds model", notes.parent: "holds notes", notes: "a file", ".": "in use"}
+    (driver := shutil.copytree(made[0], tmp_path / "added") / "code/driver.py").write_text("")
+    (tmp_path / "labels").mkdir()
+    (tmp_path / "labels/export.json").write_text('{"files": []}')
+    cases |= {driver.parents[1]: "holds code/driver.py", "../labels": "holds export.json"}
     for folder, said in cases.items():
         with pytest.raises(EmbodiflowError, match=said):
             export("toy", folder, workspace=toy.workspace)

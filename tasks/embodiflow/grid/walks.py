@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from embodiflow.errors import EmbodiflowError
 from embodiflow.grid import envs
 from embodiflow.grid.config import OracleConfig, View
 from embodiflow.grid.episodes import play, teacher_actor

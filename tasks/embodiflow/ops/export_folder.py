@@ -60,12 +60,9 @@ def write(source: Hosted, draft: Path, precision: str) -> None:
 
 
 def _files(folder: Path) -> set[str]:
-    """All but what Python writes as it runs."""
-    paths = (
-        path.relative_to(folder)
-        for path in folder.rglob("*")
-        if not path.is_dir() or path.is_symlink()
-    )
+    """With links and empty folders, but without what Python writes as it runs."""
+    ends = (p for p in folder.rglob("*") if p.is_symlink() or p.is_file() or not any(p.glob("*")))
+    paths = (path.relative_to(folder) for path in ends)
     return {path.as_posix() for path in paths if "__pycache__" not in path.parts}
 
 
