@@ -14,7 +14,6 @@ from embodiflow.encoder.evaluation import (
     ACCEPTANCE_IN_CHINESE,
     acceptance,
     map_at_r,
-    reads_chinese,
     role_accuracy,
 )
 from embodiflow.encoder.model import InstructionEncoder
@@ -156,8 +155,10 @@ def test_a_deep_backbone_trains_its_upper_half(tmp_path, depth, trained):
 
 
 def test_only_a_tokenizer_with_chinese_words_reads_chinese(encoder):
-    assert not reads_chinese(encoder.tokenizer)
-    assert reads_chinese(learn_tokenizer(["".join(chinese.WORDS.values())] * 2, 1000, False))
+    assert not chinese.reads_chinese(encoder.tokenizer)
+    assert chinese.reads_chinese(
+        learn_tokenizer(["".join(chinese.WORDS.values())] * 2, 1000, False)
+    )
 
 
 def test_an_empty_test_split_leaves_out_only_the_retrieval_score(encoder, tmp_path):

@@ -3,6 +3,8 @@
 The wordings are model-written. Those of validation and test never train.
 """
 
+from typing import Any
+
 _PAIRS = """
 red 红色 green 绿色 blue 蓝色 purple 紫色 yellow 黄色 grey 灰色
 ball 球 key 钥匙 box 盒子 plate 盘子 bowl 碗 book 书 lamp 台灯 phone 手机 towel 毛巾 bottle 瓶子
@@ -68,3 +70,9 @@ USES = (
     "请使用{a}来{verb}{b}",
     "{b}需要用{a}{verb}",
 )
+
+
+def reads_chinese(tokenizer: Any) -> bool:
+    """Whether it has tokens for Chinese words, and does not just spell them out in bytes."""
+    tokens = tokenizer.encode(text := "".join(WORDS.values()), add_special_tokens=False)
+    return len(tokens) < 1.2 * len(text) and tokens.count(tokenizer.unk_token_id) < len(tokens) / 20

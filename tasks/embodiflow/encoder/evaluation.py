@@ -2,11 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
-from embodiflow.encoder import chinese
 from embodiflow.encoder.commands import ENGLISH, Language, Move
 from embodiflow.goals.schema import Example
 from embodiflow.learning.measures import Measure
@@ -23,12 +21,6 @@ ACCEPTANCE_IN_CHINESE = (
     "将杯子从桌面移到托盘上",
     "抓取螺丝刀并拧紧顶部螺丝",
 )
-
-
-def reads_chinese(tokenizer: Any) -> bool:
-    """Whether it has tokens for Chinese words, and does not just spell them out in bytes."""
-    tokens = tokenizer.encode(text := "".join(chinese.WORDS.values()), add_special_tokens=False)
-    return len(tokens) < 1.2 * len(text) and tokens.count(tokenizer.unk_token_id) < len(tokens) / 20
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -15,10 +15,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from embodiflow.encoder.chinese import reads_chinese
 from embodiflow.encoder.chores import Act, Errand
 from embodiflow.encoder.commands import CHINESE, Gist, Language, Move, Switch, Use
 from embodiflow.encoder.config import EncoderConfig
-from embodiflow.encoder.evaluation import reads_chinese
 from embodiflow.encoder.missions import Mission
 from embodiflow.encoder.model import InstructionEncoder
 from embodiflow.errors import EmbodiflowError

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from embodiflow.encoder import evaluation
+from embodiflow.encoder.chinese import reads_chinese
 from embodiflow.encoder.commands import CHINESE, ENGLISH
 from embodiflow.encoder.model import InstructionEncoder
 from embodiflow.goals.schema import load_examples
@@ -13,7 +14,7 @@ def run(job: Job, model: Path, data: Path) -> None:
     encoder, examples = InstructionEncoder.load(model), load_examples(data / "test.jsonl")
     embedders = {"encoder": encoder.embed, "backbone": encoder.untrained_backbone()}
     metrics, intervals, languages = evaluation.acceptance(encoder.embed), {}, {"": ENGLISH}
-    if evaluation.reads_chinese(encoder.tokenizer):
+    if reads_chinese(encoder.tokenizer):
         checked = evaluation.acceptance(encoder.embed, evaluation.ACCEPTANCE_IN_CHINESE)
         metrics |= {f"chinese_{name}": value for name, value in checked.items()}
         languages["chinese_"] = CHINESE
