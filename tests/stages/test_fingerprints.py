@@ -115,7 +115,8 @@ def test_new_weights_in_a_folder_are_noticed_even_with_the_same_size_and_time(ro
         path.write_text("new")
         os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
 
-    assert changed_by(root, replace) == {"prior", "study_environment"}
+    studies = {"study_environment", "study_losses", "study_shift"}  # Each trains a prior.
+    assert changed_by(root, replace) == {"prior", *studies}
 
 
 def test_a_folder_is_read_once_and_is_the_same_wherever_it_is_copied(folder, tmp_path, monkeypatch):

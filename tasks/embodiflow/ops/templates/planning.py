@@ -87,7 +87,10 @@ def _move_sections(
     }
     for key, path in homes.items():
         value, stages_file = mine[PARAMS].value.get(key), str(PurePath(path).with_name("dvc.yaml"))
-        if path in mine and value is not None and mine[path].value.get(key, value) != value:
+        there = mine[path].value.get(key, value) if path in mine else value
+        if isinstance(there, dict) and isinstance(value, dict):  # A killed upgrade has added keys.
+            there = {name: there.get(name) for name in value}
+        if value is not None and there != value:
             conflicts.append(f"{path}: {key} is in {PARAMS} too, with other values. Keep one.")
         unused = stages_file not in mine and value == base[PARAMS].value[key]
         for side in (base, mine):
