@@ -13,7 +13,7 @@ stages:
     deps: [build/code/study_shift.txt]
     params: [seed, oracle, prior, {studies/shift/params.yaml: [shift_study.states]}]
     outs:
-      - build/shift/prior
+      - build/shift/prior: {cache: false}
     meta: {dag: shift-study, queue: gpu}
 
   shift:
