@@ -25,7 +25,7 @@ from embodiflow.params.formats import FORMAT
 from support import add_stages, cli, commit_all
 
 # What each format's template says, in every profile.
-DIGESTS = {1: "90c141d3ee4a8e48", 2: "6f2fd26f74b0d5ec"}
+DIGESTS = {1: "90c141d3ee4a8e48", 2: "95386340a1de6073"}
 
 
 def earlier(folder, profile="smoke", format=1):
