@@ -178,3 +178,8 @@ def test_the_simulator_accepts_every_plan_for_a_random_goal(robot, data, start):
     if outcome.success:
         assert outcome.after.facts.issuperset(facts)
         assert {step.action for step in outcome.plan}.issuperset(actions)
+
+
+def test_it_picks_up_what_it_is_to_wash(pursue):
+    steps = {step.action: step.things for step in pursue("GRAB; WASH", said="wash the cup").plan}
+    assert steps["GRAB"] == steps["WASH"]

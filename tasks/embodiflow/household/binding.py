@@ -4,7 +4,7 @@ A scene may have four lights, and a required action names no object at all, so b
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -74,7 +74,11 @@ def bind_conditions(goal: Goal, chooser: Chooser) -> Iterator[tuple[Fact, ...]]:
 
 def bind_actions(actions: Sequence[Atom], facts: Sequence[Fact], chooser: Chooser) -> list[Task]:
     """The facts with an object for each action. Further tasks hold the runners-up."""
-    options = [_steps(atom, facts, chooser) for atom in dict.fromkeys(actions)]
+    ways = {atom: _steps(atom, facts, chooser) for atom in dict.fromkeys(actions)}
+    if (grab := Atom("GRAB")) in ways:  # What it picks up is what its other actions are for.
+        used = {thing for atom, [best, *_] in ways.items() if atom != grab for thing in best.things}
+        ways[grab] = _steps(grab, facts, chooser, used)
+    options = list(ways.values())
     ranks = range(min(3, max(map(len, options), default=1)))
     return [Task(tuple(facts), tuple(o[min(rank, len(o) - 1)] for o in options)) for rank in ranks]
 
@@ -160,7 +164,9 @@ def _misfit(
     )
 
 
-def _steps(atom: Atom, facts: Sequence[Fact], chooser: Chooser) -> list[Step]:
+def _steps(
+    atom: Atom, facts: Sequence[Fact], chooser: Chooser, used: Container[Thing] = ()
+) -> list[Step]:
     """The ways to do one required action, the likeliest first."""
     scene, words = chooser.scene, chooser.words
     actions = [choice.predicate for choice in _known_choices(atom)]
@@ -178,6 +184,7 @@ def _steps(atom: Atom, facts: Sequence[Fact], chooser: Chooser) -> list[Step]:
             thing.is_room and action not in ("WALK", "RUN"),
             thing not in in_goal,
             not words.follows(action, thing),
+            thing not in used,
             not any(Fact(relation, (scene.robot, thing)) in facts for relation in relations),
             thing.name not in USUAL_OBJECTS.get(action, ()),
             not words.places(thing),
