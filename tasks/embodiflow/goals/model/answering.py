@@ -88,8 +88,9 @@ class Answerer(Generic[N]):
         # The memory can vouch for a goal that the model itself finds unlikely.
         known = max(pool.mass, *(f.namesakes + f.neighbours + f.taught for f in pool.features))
         # What the model was not shown of an instruction could have changed its answer.
-        known *= not (cut := self.codec.cuts(example))
-        sure = self.calibration.is_sure(candidates, precision := self.pooling.precision)
+        cut, precision = self.codec.cuts(example), self.pooling.precision
+        known = 0 if cut else known
+        sure = self.calibration.is_sure(candidates, precision)
         if not sure or (cut and precision) or known < self.pooling.unsure_below:
             return Answer(candidates, True, Reason.LOW_CONFIDENCE)
         return Answer(candidates, False)
