@@ -91,6 +91,7 @@ def _likeness(
         for alias in aliases.keys() & rows.keys():
             likeness[rows[alias], column] = aliases[alias]
     # "Toilet paper" mentions no toilet, and it mentions other paper only if the scene lacks it.
+    # Even then, another sort of paper is no more than a guess.
     order, best = {span: row for row, span in enumerate(said)}, likeness.max(1)
     for (start, stop), row in order.items():
         inner = [(a, b) for a in range(start, stop) for b in range(a + 1, stop + 1)]
@@ -101,4 +102,7 @@ def _likeness(
                     likeness[order[a, b]] = 0
                 elif is_there:
                     likeness[order[a, b]] *= likeness[order[a, b]] == EXACT
+                else:
+                    fits = likeness[order[a, b]]
+                    fits[fits < SYNONYM - 1e-6] *= ALIKE
     return likeness

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from importlib.resources import files
 
+from embodiflow.goals.data.practice.sentences import sentences
 from embodiflow.goals.data.practice.things import ADJECTIVES, EVERYTHING
 from embodiflow.goals.data.practice.wordings import ACTIONS, PHRASES
 
@@ -25,5 +26,6 @@ def other_names() -> dict[str, tuple[list[str], list[str]]]:
 def word_counts() -> Counter[str]:
     """The words of the practice commands' wordings and of the names, and how often each is used."""
     wordings = [*PHRASES.values(), *(f"{action.orders} {action.hints}" for action in ACTIONS)]
+    wordings += [line.instruction for _, line in sentences()]
     text = re.sub(r"<\w+>|{[\w.]+}", " ", " ".join([*wordings, *ADJECTIVES, *other_names()]))
     return Counter(re.findall(r"[a-z]+", text.lower()))

@@ -1,21 +1,18 @@
 """Validation examples of everyday speech, with a family for each kind, so that the gate sees them.
 
-Their wordings and most of their objects are not the generator's, and they never train.
+They are none of the practice commands, and never train.
 """
 
 import random
-import re
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import groupby, islice
 
 from embodiflow.goals.config import AffordancesConfig
-from embodiflow.goals.data.practice.things import EVERYTHING
+from embodiflow.goals.data.practice.lines import Line
 from embodiflow.goals.data.split import EVERYDAY
-from embodiflow.goals.schema import ACTOR, Example, Goal
+from embodiflow.goals.schema import Example
 from embodiflow.learning.job import stable_hash
-
-CLUTTER = (12, 18, 18, 40, 300)  # Each example's scene gains one of these numbers of objects.
 
 
 def everyday_examples(config: AffordancesConfig) -> list[Example]:
@@ -31,16 +28,7 @@ def _read() -> Iterator[Example]:
         if line.startswith("["):
             family = EVERYDAY + line.strip("[]").replace("_", " ")
         elif line and not line.startswith("#"):
-            instruction, written, others = f"{line} | ".split(" | ")[:3]
-            goal = Goal.parse(written.replace("HOLD(", f"HOLDS_RH({ACTOR}, "))
-            objects = {ACTOR, *others.split(), *(name for atom in goal for name in atom.objects)}
-            yield Example(instruction, _cluttered(instruction, objects), goal, family=family)
-
-
-def _cluttered(instruction: str, objects: set[str]) -> tuple[str, ...]:
-    """With nothing added that the instruction could mean."""
-    rng = random.Random(stable_hash(instruction))
-    words = set(re.findall(r"[a-z]+", " ".join([instruction.lower(), *objects])))
-    meant = [thing for thing in EVERYTHING if any(name.split("_")[-1] in words for name in thing)]
-    others = {thing[0] for thing in EVERYTHING} - {name for thing in meant for name in thing}
-    return (*objects, *rng.sample(sorted(others), rng.choice(CLUTTER)))
+            said = Line.parse(line)
+            rng = random.Random(stable_hash(said.instruction))
+            scene = said.scene([*said.named, *said.others], rng)
+            yield Example(said.instruction, scene, said.goal, family=family)
