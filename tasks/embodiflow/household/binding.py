@@ -49,6 +49,30 @@ def readings(goal: Goal) -> Iterator[Goal]:
     return map(Goal, product(*conditions))
 
 
+def for_each_meant(goal: Goal, chooser: Chooser) -> Goal:
+    """A goal names a kind of thing once, so its conditions are repeated for "the plates".
+
+    That is left to the goal itself wherever it has the name in another role, or twice in one.
+    """
+    named = {name: _named(name, chooser) for atom in goal for name in atom.objects}
+    claims = Counter((atom.objects[0], _claim(atom, named)) for atom in goal)
+    settled = {name for atom in goal for name in atom.objects[1:]}
+    settled |= {name for (name, _), count in claims.items() if count > 1}
+    more: list[Atom] = []
+    for name in named.keys() - settled:
+        own = [atom for atom in goal if atom.objects[0] == name]
+
+        def can(thing: Thing, atom: Atom) -> bool:
+            rests = product(*(named[other] for other in atom.objects[1:]))
+            return not all(
+                obstacle(chooser.scene, Fact(atom.predicate, (thing, *r))) for r in rests
+            )
+
+        able = [thing for thing in named[name] if all(can(thing, atom) for atom in own)]
+        more += own * (chooser.how_many(able) - 1)
+    return Goal([*goal, *more])
+
+
 def bind_conditions(goal: Goal, chooser: Chooser) -> Iterator[tuple[Fact, ...]]:
     """Every way to choose things for one of a goal's `readings`, the likeliest first."""
     names = {name for atom in goal for name in atom.objects}

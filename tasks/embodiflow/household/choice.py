@@ -1,7 +1,7 @@
 """Which of several things an instruction most likely means."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from embodiflow.household.scene import Scene, Thing
 from embodiflow.household.words import Words
@@ -23,6 +23,13 @@ class Chooser:
     def elsewhere(self, thing: Thing) -> bool:
         """Whether it is outside every room that the instruction names."""
         return self._named_rooms.isdisjoint(self.scene.rooms(thing))
+
+    def how_many(self, things: Sequence[Thing]) -> int:
+        """Of things with one name: those that are known to matter, or as many as the words say."""
+        if self.known:
+            return sum(not self.unknown(thing) for thing in things)
+        here = [thing for thing in things if not self.elsewhere(thing)] or things
+        return min(self.words.count(things[0]) or len(here), len(things)) if things else 0
 
     def distance(self, thing: Thing, beside: Iterable[Thing]) -> tuple[int, ...]:
         """Least for a thing that is with `beside`, with what is mentioned, and easy to get at."""

@@ -9,7 +9,13 @@ from typing import Any
 from embodiflow.goals.schema import Answer, Atom, Goal
 from embodiflow.household import planner
 from embodiflow.household.benchmark import Benchmark
-from embodiflow.household.binding import Task, bind_actions, bind_conditions, readings
+from embodiflow.household.binding import (
+    Task,
+    bind_actions,
+    bind_conditions,
+    for_each_meant,
+    readings,
+)
 from embodiflow.household.choice import Chooser
 from embodiflow.household.obstacles import NoPlan, conflict, obstacle
 from embodiflow.household.problem import Problem
@@ -112,9 +118,8 @@ class Robot:
         return failures[0]
 
     def _bindings(self, goal: Goal) -> Iterator[Sequence[Fact]]:
-        each = [
-            bind_conditions(reading, self.chooser) for reading in islice(readings(goal), BINDINGS)
-        ]
+        meant = (for_each_meant(each, self.chooser) for each in islice(readings(goal), BINDINGS))
+        each = [bind_conditions(reading, self.chooser) for reading in meant]
         yield from map(next, each)  # Every reading's best, before any runner-up.
         yield from each[0]
 

@@ -8,6 +8,7 @@ from embodiflow.household.scene import Thing
 Aliases = Mapping[str, Sequence[str]]  # VirtualHome's other names: a freezer is also a fridge.
 LONGEST_NAME = 3  # In words.
 OBJECT_WITHIN = 4  # How many words after its verb an object may start.
+COUNTS = {"two": 2, "both": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 
 class Words:
@@ -15,17 +16,26 @@ class Words:
         self._aliases = aliases
         self._words = re.findall(r"[^\W_]+", text.casefold())
         self._starts: dict[str, list[int]] = {}
+        self._plurals: dict[str, int] = {}
         for start in range(len(self._words)):
             for end in range(start + 1, min(start + LONGEST_NAME, len(self._words)) + 1):
                 phrase = _plain("".join(self._words[start:end]))
                 self._starts.setdefault(phrase, []).append(start)
+                if re.search(r".[^s]s$", self._words[end - 1]):
+                    self._plurals[phrase] = start
 
     def places(self, thing: Thing) -> list[int]:
         """Where it is mentioned: by name, by an alias, or by the noun in its name."""
-        parts = thing.name.split("_")
-        noun = parts[0] if thing.has("BODY_PART") else parts[-1]  # As in `hands_both`.
-        forms = [thing.name, *self._aliases.get(thing.name, ()), *([noun] * (noun != "room"))]
-        return [start for form in forms for start in self._starts.get(_plain(form), ())]
+        return [at for form in self._forms(thing) for at in self._starts.get(_plain(form), ())]
+
+    def count(self, thing: Thing) -> int | None:
+        """How many such things it asks for. None is all of them, as in "turn off the lights"."""
+        for form in self._forms(thing):
+            if not form.endswith("s") and (at := self._plurals.get(_plain(form))) is not None:
+                before = self._words[max(0, at - 2) : at]
+                numbers = (int(word) if word.isdecimal() else COUNTS.get(word) for word in before)
+                return next(filter(None, numbers), None)
+        return 1
 
     def follows(self, action: str, thing: Thing) -> bool:
         """Whether it stands as that action's object, like the hands in "wash your hands"."""
@@ -36,6 +46,11 @@ class Words:
         """Whether `name` is another name for the thing."""
         ours, theirs = (self._aliases.get(each, ()) for each in (thing.name, name))
         return _plain(name) in map(_plain, (thing.name, *ours)) or thing.name in theirs
+
+    def _forms(self, thing: Thing) -> list[str]:
+        parts = thing.name.split("_")
+        noun = parts[0] if thing.has("BODY_PART") else parts[-1]  # As in `hands_both`.
+        return [thing.name, *self._aliases.get(thing.name, ()), *([noun] * (noun != "room"))]
 
 
 def _plain(name: str) -> str:

@@ -20,9 +20,10 @@ class Trial:
         self.scene = benchmark.scene(example.id)
         self.reference = benchmark.reference(example.id, self.scene)
         known = benchmark.relevant(example.id, self.scene), ()
+        texts = said(example), example.instruction
         self.robots = {
-            setting: Robot(benchmark, self.scene, said(example), ids)
-            for setting, ids in zip(HELP, known, strict=True)
+            setting: Robot(benchmark, self.scene, text, ids)
+            for setting, text, ids in zip(HELP, texts, known, strict=True)
         }
 
     @classmethod
