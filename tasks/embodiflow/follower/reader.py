@@ -15,6 +15,7 @@ from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
 
 IGNORED = -100
+PROJECTION_RATE = 0.1  # Of the learning rate. Its inputs are many, so the full rate saturates it.
 
 
 class Reader(nn.Module):
@@ -26,7 +27,10 @@ class Reader(nn.Module):
         super().__init__()
         self.sizes = {"word_size": word_size, "hidden_size": hidden_size}
         self.register_buffer("mean", torch.zeros(word_size))
-        self.project = nn.Linear(word_size, hidden_size)
+        wide = 4 * hidden_size
+        self.project = nn.Sequential(
+            nn.Linear(word_size, wide), nn.ReLU(), nn.Linear(wide, hidden_size)
+        )
         self.near = nn.LSTM(hidden_size, hidden_size, batch_first=True, bidirectional=True)
         self.gist = nn.Linear(2 * hidden_size, hidden_size // 2 + 1)
         width = self.gist.in_features + self.gist.out_features
@@ -71,13 +75,14 @@ def trained_reader(
             yield total / config.batch_size
 
     batches = list(_batches(texts, vocabulary, config.batch_size))
-    fit(reader, batches, losses, replace(config, batch_size=1), job)
+    rates = {"project": PROJECTION_RATE * config.learning_rate}
+    fit(reader, batches, losses, replace(config, batch_size=1), job, rates=rates)
     return reader
 
 
 def _blurred(vectors: Tensor, noise: float) -> Tensor:
     """A word that never trained is like a blurred one that did."""
-    return vectors + noise * torch.rand(len(vectors), 1) * torch.randn_like(vectors)
+    return vectors + noise * torch.rand(len(vectors), 1).square() * torch.randn_like(vectors)
 
 
 def _some_word(vectors: Tensor) -> Tensor:

@@ -32,6 +32,7 @@ from embodiflow.grid.tasks import (
 
 WORDINGS = YAML(typ="safe").load(files(__package__).joinpath("wordings.yaml").read_text("utf-8"))
 PLAIN = Label()
+ALL_TEST = "all of test"
 NO_MISSIONS = 0.2  # Their share of the training texts.
 FILLERS = 0.06  # The most words without meaning that are slipped in, for each word.
 UNKNOWN = "[unknown]"  # It stands for any such word, and gets a random vector.
@@ -43,8 +44,17 @@ Text = list[tuple[str, Label]]
 def entries(*path: str) -> list[str]:
     found: Any = WORDINGS
     for key in path:
-        found = found[key]
+        found = found.get(key, "")
     return [entry.strip() for entry in found.split("|")]
+
+
+@cache
+def wordings(split: str, *path: str) -> list[str]:
+    """The split `test` is without the phrases that the others have too, and `ALL_TEST` with them."""
+    if split != "test":
+        return entries(*path, "test" if split == ALL_TEST else split)
+    known = {each for other in ("train", "validation") for each in entries(*path, other)}
+    return [each for each in entries(*path, split) if each not in known] or entries(*path, split)
 
 
 def spelled(text: Text) -> str:
@@ -140,7 +150,7 @@ class Writer:
         return _filled(self.pick("links", link), parts)
 
     def pick(self, *path: str) -> str:
-        options = entries(*path, self.split)
+        options = wordings(self.split, *path)
         return self.rng.choice(options) if self.rng.random() < self.variety else options[0]
 
 
