@@ -164,7 +164,7 @@ follower_policy:  # the learned policy, which imitates the demonstrations
   learning_rate: 0.004
 
 follower:  # the reader of missions
-  texts: 120000  # generated missions, and texts that are none
+  texts: 180000  # generated missions, and texts that are none
   hidden_size: 64
   epochs: 1
   batch_size: 32

@@ -1,15 +1,8 @@
 """Running the DAGs once on this machine, with no servers."""
 
-import json
-import os
-import shutil
-import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
-from embodiflow.errors import EmbodiflowError, TransientError
 from embodiflow.ops.pipeline import preflight
 from embodiflow.ops.pipeline.graph import promotion_dag, read_graph
 from embodiflow.ops.pipeline.plan import current_entries
@@ -18,13 +11,10 @@ from embodiflow.ops.release import gate
 from embodiflow.ops.release.registration import Candidate
 from embodiflow.ops.release.tracking import send_pending
 from embodiflow.ops.release.versions import Registry
-from embodiflow.ops.scheduler.order import chosen_dags
-from embodiflow.ops.scheduler.setup import airflow_env, empty_database
-from embodiflow.ops.system.events import CHANNEL, deliver_pending
+from embodiflow.ops.scheduler.lanes import Progress, run_dags
+from embodiflow.ops.scheduler.order import chosen_dags, independent
+from embodiflow.ops.system.events import deliver_pending
 from embodiflow.ops.system.paths import Workspace
-from embodiflow.ops.system.processes import supervised
-
-Progress = Callable[[str], None]
 
 
 def run(
@@ -43,7 +33,7 @@ def run(
     snapshots, registry = Snapshots(workspace), Registry(workspace)
     send_pending(workspace)
     deliver_pending(workspace)
-    commit, work = snapshots.take(settings), []
+    commit, work = snapshots.take(settings), {}
     with snapshots.opened(commit, "plan") as clone:
         dags = chosen_dags(graph := read_graph(clone), targets)
         wanted = {a: s for a, s in graph.items() if any(a in stages for stages in dags.values())}
@@ -61,43 +51,9 @@ def run(
             due = [
                 model for model in models.values() if not done or gate.challenger(registry, model)
             ]
-            work += [*([] if done else [name]), *map(promotion_dag, due)]
-    if work:
-        _run_dags(workspace, {"commit": commit, "afresh": afresh}, work, progress)
+            work[name] = [*([] if done else [name]), *map(promotion_dag, due)]
+    groups = ([dag for name in group for dag in work[name]] for group in independent(graph, dags))
+    if waiting := list(filter(None, groups)):
+        run_dags(workspace, {"commit": commit, "afresh": afresh}, waiting, progress)
     else:
         progress("Everything is up to date.")
-
-
-def _run_dags(
-    workspace: Workspace, configuration: dict[str, object], dag_ids: list[str], progress: Progress
-) -> None:
-    """Airflow is configured through the environment as it is imported, so it gets its own process.
-
-    It gets its own database too: runs then disturb neither each other nor `embodiflow up`.
-    """
-    progress("Starting Airflow")
-    log = workspace.home / "logs" / "airflow.log"
-    log.parent.mkdir(exist_ok=True)
-    reader, writer = os.pipe()
-    failures: dict[str, bool] = {}  # Whether another try can mend each.
-    with tempfile.TemporaryDirectory() as home, log.open("w") as output, open(reader) as events:
-        shutil.copyfile(empty_database(), Path(home, "airflow.db"))
-        env = airflow_env(Path(home), workspace.root / "dags") | {CHANNEL: str(writer)}
-        arguments = [str(workspace.root), json.dumps(configuration), *dag_ids]
-        command = [sys.executable, "-m", "embodiflow.ops.scheduler.once", *arguments]
-        options = {"cwd": home, "env": env, "stdout": output, "stderr": subprocess.STDOUT}
-        with supervised(command, pass_fds=[writer], **options) as process:
-            os.close(writer)
-            for kind, text in map(json.loads, events):
-                if kind in ("failure", "interruption"):
-                    failures[text] = kind == "interruption"
-                else:
-                    progress(text)
-            if (status := process.wait()) and not failures:
-                failures[f"Airflow failed. Its log: {log}"] = status < 0
-    if any(failures.values()):
-        raise TransientError(
-            "\n".join([*failures, "Run the same command again to go on from there."])
-        )
-    if failures:
-        raise EmbodiflowError("\n".join(failures))

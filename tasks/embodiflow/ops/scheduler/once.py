@@ -17,6 +17,7 @@ def main(root: str, configuration: str, *dag_ids: str) -> int:
         return 1
     # One branch's failure is no reason to leave the others untrained.
     states = [bag.dags[dag_id].test(run_conf=json.loads(configuration)).state for dag_id in dag_ids]
+    say("Its DAGs have run", "end")
     return int(any(state != "success" for state in states))
 
 

@@ -1,6 +1,6 @@
 """Which models are built on which, and so which DAGs a run has to bring up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.pipeline.graph import Graph, Stage, dags_of, with_ancestors
@@ -21,23 +21,30 @@ def chosen_dags(graph: Graph, targets: Sequence[str]) -> dict[str, Graph]:
         raise EmbodiflowError(
             f"there is nothing called {unknown[0]} to run; there are {', '.join(dags)}"
         )
-    registering = {r.name: stage for stage in graph.values() if (r := stage.meta.registers)}
-    sources = {
-        name: {
-            registering[other].dag
-            for s in registering.values()
-            if s.dag == name
-            for other in built_on(graph, s)
-        }
-        - {name}
-        for name in dags
-    }
+    sources = {name: _sources(graph, name) for name in dags}
     wanted = set(targets or _usual(dags))
     wanted.update(*(sources[name] for name in wanted))
     # Whatever a source is built on is a source too, so the count of them gives an order.
     return {
         name: dags[name] for name in sorted(dags, key=lambda n: len(sources[n])) if name in wanted
     }
+
+
+def independent(graph: Graph, dags: Iterable[str]) -> list[list[str]]:
+    """The DAGs in groups, in their order, so that each is in one group with its sources."""
+    groups: list[list[str]] = []
+    for name in dags:
+        sources = _sources(graph, name)
+        joined = [dag for group in groups if sources & set(group) for dag in group]
+        groups = [*(group for group in groups if not sources & set(group)), [*joined, name]]
+    return groups
+
+
+def _sources(graph: Graph, dag: str) -> set[str]:
+    """The other DAGs that register what this one's models are built on."""
+    registering = {r.name: stage for stage in graph.values() if (r := stage.meta.registers)}
+    own = (stage for stage in registering.values() if stage.dag == dag)
+    return {registering[other].dag for stage in own for other in built_on(graph, stage)} - {dag}
 
 
 def _usual(dags: dict[str, Graph]) -> list[str]:

@@ -22,6 +22,7 @@ NEEDED = "EMBODIFLOW_NEEDS_GPU"  # If set, a task fails rather than train on the
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 
 _COUNT = "print(torch.cuda.device_count())"
+_THREADS = "print(0 if torch.cuda.is_available() else torch.get_num_threads())"
 _COMPUTE = """
 for number in range(max(1, torch.cuda.device_count())):
     torch.ones(2, device=f"cuda:{number}").sum().item()
@@ -44,6 +45,11 @@ def claimed(workspace: Workspace, processes: int = 1) -> Iterator[None]:
 def check_cuda() -> None:
     """torch falls back to the CPU in silence when the driver is missing, too old or stuck."""
     _ask_torch(_COMPUTE, "this machine is meant to train on a GPU, but CUDA does not work")
+
+
+def training_threads() -> int:
+    """How many threads torch trains with here, or 0 if it trains on a GPU."""
+    return int(_ask_torch(_THREADS, "the GPUs cannot be counted").split()[-1])
 
 
 def _devices() -> list[str]:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from embodiflow.learning import cores
 from embodiflow.ops.system.environment import inherited
 
 # The watchdog waits for the end of a pipe that only its parent writes to, then ends its group.
@@ -50,6 +51,8 @@ def python_env(snapshot: Path | None = None) -> dict[str, str]:
     """An environment in which `python` is this one, and imports a snapshot's code first."""
     env = inherited() | {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
     env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), env.get("PATH", os.defpath)])
+    if threads := cores.allowed():
+        env["OMP_NUM_THREADS"] = str(threads)
     if snapshot:
         # The list has no way to escape its separator. The child starts in the snapshot.
         root = Path() if os.pathsep in str(snapshot) else snapshot
