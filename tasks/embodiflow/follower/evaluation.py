@@ -5,23 +5,26 @@ from functools import partial
 
 from embodiflow.follower.agent import Follower
 from embodiflow.follower.episodes import Played, Wording, play
-from embodiflow.follower.wordings import reword
+from embodiflow.follower.wordings import ALL_TEST, reword
 from embodiflow.grid.babyai import Level
 
 TRIALS = ("success", "learned_success", "reworded_success", "shuffled_success")
 RARE_COLORS = "rare_colors_success"
+PARAPHRASED = "paraphrased_success"  # By all the test phrases, even those that training has too.
 
 
 def trial(
     name: str, follower: Follower, env_id: str, seeds: Sequence[int], split: str = "test"
 ) -> Iterator[Played]:
-    """`name` is one of `TRIALS`, or `RARE_COLORS`."""
+    """`name` is one of `TRIALS`, `RARE_COLORS` or `PARAPHRASED`."""
     wording: Wording | None = None
     if name == "shuffled_success":
         wording = shuffled(env_id, seeds)
     elif name in ("reworded_success", RARE_COLORS):
         colors = "colors" if name == "reworded_success" else "rare_colors"
         wording = reworded(split, colors)
+    elif name == PARAPHRASED:
+        wording = reworded(ALL_TEST, "colors")
     return play(env_id, seeds, partial(follower.player, learned=name == "learned_success"), wording)
 
 

@@ -50,7 +50,7 @@ def entries(*path: str) -> list[str]:
 
 @cache
 def wordings(split: str, *path: str) -> list[str]:
-    """The split `test` is without the phrases that the others have too, and `ALL_TEST` with them."""
+    """The split `test` lacks the phrases that the others have too, and `ALL_TEST` has them."""
     if split != "test":
         return entries(*path, "test" if split == ALL_TEST else split)
     known = {each for other in ("train", "validation") for each in entries(*path, other)}

@@ -7,7 +7,7 @@ import gymnasium
 
 from embodiflow.files import write_json
 from embodiflow.follower.agent import Follower
-from embodiflow.follower.evaluation import RARE_COLORS, TRIALS, trial
+from embodiflow.follower.evaluation import PARAPHRASED, RARE_COLORS, TRIALS, trial
 from embodiflow.follower.model import FollowerModel
 from embodiflow.follower.reading import REFUSALS
 from embodiflow.learning.job import Job
@@ -19,7 +19,7 @@ LEVELS = {
     "BabyAI-PutNextLocal-v0": TRIALS,
     "BabyAI-GoTo-v0": TRIALS[:1],
     "BabyAI-Synth-v0": TRIALS[:1],
-    "BabyAI-BossLevel-v0": (*TRIALS, RARE_COLORS),
+    "BabyAI-BossLevel-v0": (*TRIALS, PARAPHRASED, RARE_COLORS),
 }
 
 
