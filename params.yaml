@@ -19,7 +19,7 @@ split:  # changing any of these moves examples between the splits
 # --- Goal interpreter ---
 
 affordances:
-  commands: 10000  # generated practice commands; 0 leaves them and their validation examples out
+  commands: 11000  # generated practice commands; 0 leaves them and their validation examples out
   validation: 20  # validation examples of each kind of everyday speech, at most
 
 practice:  # the adapter's first training, which new examples do not repeat

@@ -12,8 +12,8 @@ from embodiflow.follower.wordings import (
     Embellisher,
     Writer,
     draw_mission,
-    entries,
     spelled,
+    wordings,
 )
 
 SPLITS = ("train", "validation", "test")
@@ -53,7 +53,7 @@ def test_held_out_wordings_train_neither_the_reader_nor_the_encoder():
         for forms in (*missions.VERBS.values(), *missions.SIDES.values())
         for form in forms
     }
-    train, validation, test = ({e for p in paths for e in entries(*p, s)} for s in SPLITS)
+    train, validation, test = ({e for p in paths for e in wordings(s, *p)} for s in SPLITS)
     assert not (train | encoders) & (validation | test)
     assert not validation & test
 

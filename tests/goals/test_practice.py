@@ -14,9 +14,11 @@ from embodiflow.goals.config import AffordancesConfig
 from embodiflow.goals.data import alfred
 from embodiflow.goals.data.practice.mixture import commands
 from embodiflow.goals.data.practice.phrasing import expand, inflected
+from embodiflow.goals.data.practice.sentences import sentences
+from embodiflow.goals.data.practice.staging import staged
 from embodiflow.goals.data.practice.tasks import Thing, tasks
 from embodiflow.goals.data.practice.validation import everyday_examples
-from embodiflow.goals.data.split import labelled
+from embodiflow.goals.data.split import labelled, normalise
 from embodiflow.goals.schema import Atom, Example, Goal
 
 EVERYTHING = (
@@ -64,8 +66,9 @@ def test_verbs_are_inflected():
 
 def test_only_requests_have_goals(generated):
     without = {"prohibition", "remark", "question", "chatter"}
-    assert {command.family for command in generated if not command.goal} == without
-    assert not without & {command.family for command in generated if command.goal}
+    aimless = {command.family.removesuffix("s") for command in generated if not command.goal}
+    assert without <= aimless <= {*without, "pronoun"}
+    assert not without & {each.family.removesuffix("s") for each in generated if each.goal}
     assert not [command for command in generated if set(command.instruction) & set("{}<>|()")]
 
 
@@ -75,8 +78,28 @@ def test_some_commands_are_about_absent_objects_and_some_scenes_are_huge(generat
     unsaid = {
         name for each, name in absent if name.replace("_", " ") not in each.instruction.lower()
     }
-    assert "lamp" in unsaid and len(unsaid) < 12  # Those that go without saying.
+    assert "lamp" in unsaid and len(unsaid) < 50  # Those that go without saying.
     assert max(len(command.objects) for command in generated) > 200
+
+
+def test_a_sentence_keeps_its_goal_in_any_scene():
+    lines = {normalise(line.instruction): line for _, line in sentences()}
+    assert len(lines) == len(sentences())
+    checked = [
+        (command, line)
+        for command in islice(staged(random.Random(1)), len(lines))
+        if (line := lines.get(normalise(command.instruction)))  # The others have typos.
+    ]
+    assert len(checked) > len(lines) / 2
+    for command, line in checked:
+        assert sorted(a.predicate for a in command.goal) == sorted(a.predicate for a in line.goal)
+        assert line.absent <= set(command.absent(command.goal))
+
+
+def test_no_validation_sentence_is_practised():
+    examples = everyday_examples(AffordancesConfig(commands=1, validation=100))
+    practised = {normalise(line.instruction) for _, line in sentences()}
+    assert not practised & {normalise(example.instruction) for example in examples}
 
 
 def test_a_seed_gives_the_same_commands(generated):

@@ -89,6 +89,10 @@ def test_every_action_can_be_required(pursue, action):
         ("OFF(light)", "", ["SWITCHOFF light.18"]),
         ("OFF(light)", "in the kitchen", []),
         ("ON(light); ON(light)", "", ["SWITCHON light.16", "SWITCHON light.17"]),
+        ("ON(light)", "Turn on the lights", ["SWITCHON light.16", "SWITCHON light.17"]),
+        ("ON(light)", "the bedroom lights", ["SWITCHON light.17"]),
+        ("ON(light)", "the light's off", ["SWITCHON light.17"]),
+        ("HOLDS_RH(character, cup)", "one of the cups", ["GRAB cup.20"]),
         ("ON(tv)", "", ["SWITCHON television.34"]),
         ("HOLDS_RH(character, cup)", "", ["GRAB cup.20"]),
         ("RINSE|WASH", "after the cup, wash your hands", ["WASH hands_both.35"]),
@@ -96,6 +100,22 @@ def test_every_action_can_be_required(pursue, action):
 )
 def test_names_are_bound_to_the_things_that_were_meant(pursue, goal, said, expected):
     assert sorted(steps(pursue(goal, said=said))) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "moved"),
+    [
+        ({"said": "put the cups on the bed"}, 3),
+        ({"said": "put two clean cups on the bed"}, 2),
+        ({"said": "put one of the cups on the bed"}, 1),
+        ({"said": "put a cup with the other cups"}, 1),
+        ({"said": "put the cup on the bed"}, 1),
+        ({"known": {20, 28, 30}}, 2),
+    ],
+)
+def test_a_plural_means_each_such_thing(pursue, options, moved):
+    found = steps(pursue("ON(cup, bed)", "28 cup | GRABBABLE | | INSIDE 1, ON 10", **options))
+    assert sum(step.startswith("PUTBACK cup") for step in found) == moved
 
 
 def test_one_name_in_two_places_means_two_things(pursue):

@@ -8,7 +8,10 @@ from embodiflow.household.scene import Thing
 Aliases = Mapping[str, Sequence[str]]  # VirtualHome's other names: a freezer is also a fridge.
 LONGEST_NAME = 3  # In words.
 OBJECT_WITHIN = 4  # How many words after its verb an object may start.
-COUNTS = {"two": 2, "both": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
+COUNTS = {word: n for n, word in enumerate(NUMBERS, 1)} | dict.fromkeys(
+    ("both", "couple", "pair"), 2
+)
 
 
 class Words:
@@ -16,26 +19,29 @@ class Words:
         self._aliases = aliases
         self._words = re.findall(r"[^\W_]+", text.casefold())
         self._starts: dict[str, list[int]] = {}
-        self._plurals: dict[str, int] = {}
+        self._plurals: set[tuple[str, int]] = set()
         for start in range(len(self._words)):
             for end in range(start + 1, min(start + LONGEST_NAME, len(self._words)) + 1):
                 phrase = _plain("".join(self._words[start:end]))
                 self._starts.setdefault(phrase, []).append(start)
                 if re.search(r".[^s]s$", self._words[end - 1]):
-                    self._plurals[phrase] = start
+                    self._plurals.add((phrase, start))
 
     def places(self, thing: Thing) -> list[int]:
         """Where it is mentioned: by name, by an alias, or by the noun in its name."""
         return [at for form in self._forms(thing) for at in self._starts.get(_plain(form), ())]
 
     def count(self, thing: Thing) -> int | None:
-        """How many such things it asks for. None is all of them, as in "turn off the lights"."""
-        for form in self._forms(thing):
-            if not form.endswith("s") and (at := self._plurals.get(_plain(form))) is not None:
-                before = self._words[max(0, at - 2) : at]
-                numbers = (int(word) if word.isdecimal() else COUNTS.get(word) for word in before)
-                return next(filter(None, numbers), None)
-        return 1
+        """How many such things its first mention asks for. None is all, as in "the lights"."""
+        forms = {_plain(form): form for form in self._forms(thing)}
+        mentions = ((at, phrase) for phrase in forms for at in self._starts.get(phrase, ()))
+        at, phrase = min(mentions, default=(0, ""))
+        if (phrase, at) not in self._plurals or forms[phrase].endswith("s"):
+            return 1
+        before = reversed(self._words[max(0, at - 3) : at])
+        return next(
+            filter(None, (int(w) if w.isdecimal() else COUNTS.get(w) for w in before)), None
+        )
 
     def follows(self, action: str, thing: Thing) -> bool:
         """Whether it stands as that action's object, like the hands in "wash your hands"."""

@@ -80,7 +80,6 @@ def fit(
                 return
             batch = [examples[index] for index in order[start : start + config.batch_size]]
             torch.manual_seed(stable_hash(job.seed, "step", done))
-            parallel.take_free_cores()
             model.train()
             loss = _backward(losses(parallel.share(batch), done), len(batch), weights.values())
             if not math.isfinite(loss):

@@ -11,7 +11,6 @@ import torch.distributed as dist
 from torch import Tensor, nn
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.learning import cores
 from embodiflow.learning.job import Job
 
 T = TypeVar("T")
@@ -59,12 +58,6 @@ def _join(
 
 def processes() -> int:
     return dist.get_world_size() if dist.is_initialized() else 1
-
-
-def take_free_cores() -> None:
-    """For a long job, since a job beside it may have ended."""
-    if threads := cores.allowed():
-        torch.set_num_threads(max(1, threads // processes()))
 
 
 def is_main() -> bool:

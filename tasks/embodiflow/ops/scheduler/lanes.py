@@ -11,9 +11,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from embodiflow.errors import EmbodiflowError, TransientError
-from embodiflow.learning import cores
 from embodiflow.ops.scheduler.setup import airflow_env, empty_database
-from embodiflow.ops.system import memory
+from embodiflow.ops.system import cores, memory
 from embodiflow.ops.system.events import CHANNEL
 from embodiflow.ops.system.gpus import training_threads
 from embodiflow.ops.system.paths import Workspace

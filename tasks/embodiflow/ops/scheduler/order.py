@@ -31,12 +31,18 @@ def chosen_dags(graph: Graph, targets: Sequence[str]) -> dict[str, Graph]:
 
 
 def independent(graph: Graph, dags: Iterable[str]) -> list[list[str]]:
-    """The DAGs in groups, in their order, so that each is in one group with its sources."""
+    """The DAGs in groups, in their order, so that each is in one group with its sources.
+
+    One that trains nothing is too short to be a group, and joins the next.
+    """
     groups: list[list[str]] = []
+    light: set[str] = set()
     for name in dags:
-        sources = _sources(graph, name)
-        joined = [dag for group in groups if sources & set(group) for dag in group]
-        groups = [*(group for group in groups if not sources & set(group)), [*joined, name]]
+        before = _sources(graph, name) | light
+        joined = [dag for group in groups if before & set(group) for dag in group]
+        groups = [*(group for group in groups if not before & set(group)), [*joined, name]]
+        trains = any(stage.dag == name and stage.meta.queue == "gpu" for stage in graph.values())
+        light = set() if trains else {name}
     return groups
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from embodiflow.learning import cores
+from embodiflow.ops.system import cores
 from embodiflow.ops.system.environment import inherited
 
 # The watchdog waits for the end of a pipe that only its parent writes to, then ends its group.

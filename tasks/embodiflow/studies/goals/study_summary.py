@@ -57,8 +57,9 @@ def _scores(methods: Answers, examples: dict[str, Example]) -> dict[str, dict[st
         row: dict[str, Any] = {f"{kind}_f1": f1_measure(found, kind).value for kind in ATOM_KINDS}
         row["all_f1"], *row["interval"] = with_interval(measure)
         for key, other in RIVALS.items():
-            rival = by_family(other, ids)
-            row[key] = [measure.value - rival.value, *paired_interval(measure, rival, 0.95)]
+            if methods.get(other, {}).keys() >= goals.keys():  # Or else it has run on fewer folds.
+                rival = by_family(other, ids)
+                row[key] = [measure.value - rival.value, *paired_interval(measure, rival, 0.95)]
         if "," not in method and (best := f"{method.split()[0]} best") in methods:
             pairs = zip(found, differences(best, ids), strict=True)
             row["hit_rate"] = 100 * fmean(chosen.f1() >= top.f1() for chosen, top in pairs)

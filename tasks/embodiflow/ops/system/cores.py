@@ -2,6 +2,7 @@
 
 Threads that outnumber the free cores slow torch severalfold. Whoever starts the jobs therefore
 keeps a file that says how many threads each may use, and raises the number when one of them ends.
+A stage keeps the number that it starts with, so that it can be repeated bit for bit.
 """
 
 import os
