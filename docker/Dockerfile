@@ -1,7 +1,7 @@
 # Two images: `--target cuda` for GPU workers, and `--target cpu` for every other part.
 # They share all their layers, unless they are built with different values of TORCH.
 
-FROM python:3.11-slim-bookworm AS installed
+FROM python:3.14-slim-bookworm AS installed
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl git openssh-client \
     && rm -rf /var/lib/apt/lists/* \

@@ -6,16 +6,20 @@ set -euo pipefail
 project=$(dirname "$0")/..
 export BUILDAH_ISOLATION=${BUILDAH_ISOLATION:-chroot}
 STAND_IN=localhost/embodiflow-base
+LIBRARIES=libexpat1,libffi8,libncursesw6,libreadline8,libsqlite3-0,libssl3  # Those that Python uses.
 
-# For a machine that can pull no image: the same releases of Debian and Python, from Debian's
-# packages. It trusts this machine's certificates. To build quickly, its pip compiles no bytecode.
+# For a machine that can pull no image: the same release of Debian from its packages, and a copy of
+# this machine's Python. It trusts this machine's certificates. Its pip compiles no bytecode.
 make_stand_in() {
-  local certificates=/etc/ssl/certs/ca-certificates.crt container root
+  local certificates=/etc/ssl/certs/ca-certificates.crt container root python
   container=$(buildah from scratch)
   trap "buildah rm $container >/dev/null" EXIT
   root=$(buildah mount "$container")
-  debootstrap --variant=minbase --include=ca-certificates,netbase,python3-venv,tzdata bookworm "$root"
-  chroot "$root" sh -c 'python3 -m venv /usr/local && apt-get clean'
+  debootstrap --variant=minbase --include="ca-certificates,netbase,tzdata,$LIBRARIES" bookworm "$root"
+  python=$("$project/.venv/bin/python" -c 'import sys; print(sys.base_prefix)')
+  tar --create --directory "$python" --exclude 'site-packages/*' --exclude 'bin/pip*' bin include lib |
+    tar --extract --directory "$root/usr/local"
+  chroot "$root" sh -c 'ldconfig && /usr/local/bin/python -m ensurepip --default-pip && apt-get clean'
   cp "$certificates" "$root/etc/host.crt"
   buildah config --env PIP_CERT=/etc/host.crt --env PIP_COMPILE=false "$container"
   buildah commit "$container" "$STAND_IN"

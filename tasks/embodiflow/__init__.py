@@ -17,6 +17,11 @@ for _name, _value in {
 }.items():
     os.environ.setdefault(_name, _value)
 
+# The hub's HTTP client fails on a wait of over 24 days, which people set to mean "no limit".
+for _name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+    if os.environ.get(_name, "").isdecimal():
+        os.environ[_name] = str(min(int(os.environ[_name]), 24 * 86400))
+
 
 def keep_loopback_direct() -> None:
     """A proxy cannot reach this machine's own servers, and must not see their passwords."""

@@ -105,6 +105,8 @@ class InstructionEncoder(nn.Module):
         width, mean = pooled.shape[1], pooled.mean(0)
         kept = min(self.size, HIDDEN_SIZE // 2, width)
         directions = torch.linalg.eigh((pooled - mean).T.cov()).eigenvectors[:, -kept:].T
+        # Either sign is an eigenvector, and builds of LAPACK choose differently.
+        directions *= directions.gather(1, directions.abs().argmax(1, keepdim=True)).sign()
         directions = directions / ((pooled - mean) @ directions.T).std()
         first.weight[: 2 * kept] = torch.cat([directions, -directions])
         first.bias[: 2 * kept] = -first.weight[: 2 * kept] @ mean

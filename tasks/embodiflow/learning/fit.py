@@ -5,7 +5,6 @@ import random
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -16,13 +15,11 @@ from embodiflow.learning.config import Training
 from embodiflow.learning.job import Job, stable_hash
 from embodiflow.learning.weights import fill
 
-T = TypeVar("T")
-
 WARMUP_SHARE = 0.05
 MAX_GRADIENT_NORM = 1.0
 
 
-def fit(
+def fit[T](
     model: nn.Module,
     examples: Sequence[T],
     losses: Callable[[list[T], int], Iterable[Tensor]],

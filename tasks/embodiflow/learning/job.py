@@ -9,11 +9,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from embodiflow.files import write_json, write_jsonl
-
-T = TypeVar("T")
 
 PROGRESS_SECONDS = 10
 CHECKPOINT_SECONDS = 30  # The least gap between two.
@@ -56,7 +54,7 @@ class Job:
         if not self.quiet:
             print(", ".join(parts), flush=True)
 
-    def each(self, what: str, items: Iterable[T], total: int) -> Iterator[T]:
+    def each[T](self, what: str, items: Iterable[T], total: int) -> Iterator[T]:
         for done, item in enumerate(items, 1):
             self.progress(what, done, total)
             yield item

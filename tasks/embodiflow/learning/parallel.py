@@ -4,7 +4,6 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable
 from multiprocessing.queues import SimpleQueue
-from typing import TypeVar
 
 import torch
 import torch.distributed as dist
@@ -12,8 +11,6 @@ from torch import Tensor, nn
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.job import Job
-
-T = TypeVar("T")
 
 
 def launch(work: Callable[[Job], None], job: Job, processes: int) -> None:
@@ -64,7 +61,7 @@ def is_main() -> bool:
     return not dist.is_initialized() or dist.get_rank() == 0
 
 
-def share(batch: list[T]) -> list[T]:
+def share[T](batch: list[T]) -> list[T]:
     return batch[dist.get_rank() :: processes()] if dist.is_initialized() else batch
 
 

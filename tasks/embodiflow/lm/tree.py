@@ -7,11 +7,9 @@ state that it would get in its own sequence, with no padding and no repeated pro
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from operator import or_
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-
-T = TypeVar("T")
 
 Tokens = tuple[int, ...]
 
@@ -89,7 +87,7 @@ class TokenTree:
         return np.unpackbits(rows, axis=1, bitorder="little")
 
 
-def packs(
+def packs[T](
     items: Iterable[T], sequences: Callable[[T], Iterable[Tokens]], size: int, as_tree: bool
 ) -> Iterator[list[T]]:
     """Consecutive items in groups of at most `size` tokens. A larger item stands alone.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from ruamel.yaml import YAML, YAMLError
@@ -13,8 +13,6 @@ from ruamel.yaml.error import MarkedYAMLError
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.learning.config import Section
-
-T = TypeVar("T")
 
 PARAMS = "params.yaml"
 
@@ -65,11 +63,11 @@ def flattened(values: Mapping[Any, Any]) -> dict[str, Any]:
     return flat
 
 
-def read_section(kind: type[T], key: str, folder: Path) -> T:
+def read_section[T](kind: type[T], key: str, folder: Path) -> T:
     return section(kind, key, read_values(folder))
 
 
-def section(kind: type[T], key: str, values: Mapping[str, Any]) -> T:
+def section[T](kind: type[T], key: str, values: Mapping[str, Any]) -> T:
     """One section. An unknown key is refused even if `kind` is a user's plain dataclass."""
     if key not in values:
         raise EmbodiflowError(f"bad parameters: {key}: missing")
@@ -77,11 +75,11 @@ def section(kind: type[T], key: str, values: Mapping[str, Any]) -> T:
     return _validated(sections, {key: values[key]})[key]
 
 
-def validated(kind: type[T], value: Any, *where: str) -> T:
+def validated[T](kind: type[T], value: Any, *where: str) -> T:
     return _validated(TypeAdapter(kind), value, *where)
 
 
-def _validated(adapter: TypeAdapter[T], value: Any, *where: str) -> T:
+def _validated[T](adapter: TypeAdapter[T], value: Any, *where: str) -> T:
     """Strictly as typed: `true` is no number, and neither is "3"."""
     try:
         return adapter.validate_json(json.dumps(value, default=str, skipkeys=True), strict=True)

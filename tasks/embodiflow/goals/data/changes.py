@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.data.split import Identity, goals_by_identity, identity
 from embodiflow.goals.schema import Example, Goal
-
-Place = TypeVar("Place")
 
 
 class Change(NamedTuple):
@@ -61,7 +59,7 @@ def _updated(old: Example, new: Example) -> Example:
     )
 
 
-def contradictions(examples: Mapping[Place, Example]) -> list[tuple[Place, Place]]:
+def contradictions[Place](examples: Mapping[Place, Example]) -> list[tuple[Place, Place]]:
     """The pairs of places in a file that give one instruction and scene two goals."""
     last: dict[Identity, Place] = {}
     found = []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.data.cells import as_goal, as_objects, as_split, as_text, as_truth
@@ -12,8 +12,6 @@ from embodiflow.goals.data.split import wording
 from embodiflow.goals.names import whole_characters
 from embodiflow.goals.schema import NO_GOAL, Example
 from embodiflow.tables import Rows, read_rows, read_text
-
-T = TypeVar("T")
 
 MAX_PROBLEMS = 10
 MAX_GOAL_BYTES = 1000  # A tokenizer makes at most one token of a byte.
@@ -82,7 +80,7 @@ def checked(example: Example) -> Example:
     return example
 
 
-def _converted(path: Path, rows: Rows, convert: Callable[[Any], T]) -> dict[str, T]:
+def _converted[T](path: Path, rows: Rows, convert: Callable[[Any], T]) -> dict[str, T]:
     found, problems = {}, []
     for where, row in rows:
         try:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
-from typing import Generic, TypeVar
 
 from embodiflow.goals.config import GREEDY, PoolConfig
 from embodiflow.goals.model.calibration import Calibration, Evidence, Features
@@ -20,13 +19,11 @@ from embodiflow.lm.network import Network, Reader
 from embodiflow.lm.sampling import Request, Sampling, sample_pools
 from embodiflow.lm.scoring import Question, score
 
-N = TypeVar("N", bound=Network)
-
 RARE = 0.3  # A goal that was never asked for in a scene counts as asked for so many times.
 
 
 @dataclass
-class Answerer(Generic[N]):
+class Answerer[N: Network]:
     network: N
     codec: Codec
     vocabulary: Vocabulary

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from email.message import Message
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
@@ -27,7 +27,6 @@ from embodiflow.ops.server.request_log import RequestLog
 
 SMALL_BYTES = 2**14  # A body this small is read at once, ahead of the large ones.
 WAIT_SECONDS = 0.1  # Between looks for a version, while there is none in service.
-T = TypeVar("T")
 
 
 class Invocations:
@@ -135,7 +134,7 @@ def _check_size(size: int) -> None:
         raise Refusal(413, f"the request is over the limit of {MAX_BYTES >> 20} MB")
 
 
-async def _while_connected(request: Request, work: Future[T]) -> T:
+async def _while_connected[T](request: Request, work: Future[T]) -> T:
     """Once the body has been read, the only message left is that the client has gone."""
     working, left = asyncio.wrap_future(work), asyncio.ensure_future(request.receive())
     either: list[asyncio.Future[Any]] = [working, left]
