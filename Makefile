@@ -34,5 +34,7 @@ bench: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --upgrade pip
-	$(BIN)/pip install --constraint constraints.txt --editable '.[bench,cluster,dev]'
+	$(BIN)/pip install --no-compile --constraint constraints.txt --editable '.[bench,cluster,dev]'
+	@# pip would compile on one core. Some packages hold files that are not meant to compile.
+	-$(BIN)/python -m compileall -qq -j 0 -x /tests/ tasks .venv/lib
 	touch $@
