@@ -21,6 +21,6 @@ def follower():
     job = Job(quiet=True)
     played = demonstrate(DemonstrationsConfig(levels, 450, 1, detours=0.1), job)
     policy = trained_policy(played, FollowerPolicyConfig(12, 128, 0.01, hidden_size=64), job)
-    config = FollowerConfig(1, 16, 0.015, hidden_size=32, reworded=0, noise=0, texts=12000)
+    config = FollowerConfig(1, 16, 0.015, hidden_size=32, reworded=0, noise=0, texts=20000)
     reader = trained_reader(encode, config, job)
     return Follower(Networks(encode, *map(on_arrays, (reader, policy.ground, policy.act))))
