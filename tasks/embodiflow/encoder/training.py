@@ -35,7 +35,7 @@ COMMAND_SHARES: dict[Any, float] = {
     Use: 0.04,
 }
 # For a backbone that reads Chinese, on top of the others.
-CHINESE_SHARES: dict[Any, float] = {Move: 0.26, Use: 0.1}
+CHINESE_SHARES: dict[Any, float] = {Move: 0.26, Use: 0.05}
 ANCHOR_SCALE = 0.25  # Of one minus the cosine with the anchor.
 
 

@@ -33,7 +33,17 @@ from embodiflow.grid.tasks import (
 WORDINGS = YAML(typ="safe").load(files(__package__).joinpath("wordings.yaml").read_text("utf-8"))
 PLAIN = Label()
 ALL_TEST = "all of test"
-NO_MISSIONS = 0.2  # Their share of the training texts.
+NO_MISSIONS = 0.25  # Their share of the training texts.
+NO_MISSION_SHARES = {
+    "remark": 4,
+    "prohibition": 2,
+    "action": 4,
+    "thing": 2,
+    "description": 3,
+    "misfit": 1,
+    "condition": 1,
+    "near": 2,
+}
 FILLERS = 0.06  # The most words without meaning that are slipped in, for each word.
 UNKNOWN = "[unknown]"  # It stands for any such word, and gets a random vector.
 
@@ -123,7 +133,9 @@ class Writer:
         parts = {"a": self.thing(task.thing, task.verb), "near": _plain(self.pick("near"))}
         if task.beside:
             parts["b"] = self.thing(task.beside, ANCHOR)
-        return _filled(frame or self.pick("verbs", task.verb), parts)
+        if "{key}" in (frame := frame or self.pick("verbs", task.verb)):
+            parts["key"] = self.thing(Description("key", task.thing.color, None), None)
+        return _filled(frame, parts)
 
     def thing(self, thing: Description, role: str | None) -> Text:
         *first, noun = self.noun(thing.kind).split()
@@ -160,10 +172,19 @@ class Embellisher(Writer):
     def mission(self, mission: Mission) -> Text:
         return self.polite(super().mission(mission))
 
+    def stage(self, tasks: list[Task]) -> Text:
+        """One verb may serve two things, as in "open the red door and the blue door"."""
+        first, *others = tasks
+        if [task.verb for task in others] == [first.verb] and not first.beside:
+            frame = self.pick("verbs", first.verb)
+            if frame.endswith("{a}") and self.rng.random() < 0.6:
+                return self.clause(first, frame) + self.clause(others[0], "and {a}")
+        return super().stage(tasks)
+
     def no_mission(self) -> Text:
         rng, task = self.rng, draw_task(self.rng)
         odd = task.thing._replace(**{rng.choice(["kind", "kind", "kind", "color"]): OTHER})
-        match rng.choice(["remark", "remark", "prohibition", "action", "action", "thing", "near"]):
+        match rng.choices(list(NO_MISSION_SHARES), list(NO_MISSION_SHARES.values()))[0]:
             case "remark":
                 a, b = (rng.choice([draw_task(rng).thing, odd]) for _ in range(2))
                 parts = {"a": self.thing(a, None), "b": self.thing(b, None)}
@@ -174,11 +195,24 @@ class Embellisher(Writer):
                 text = _plain(self.any("prohibitions")) + clause
             case "action":
                 frame, thing = self.any("other_actions"), rng.choice([task.thing, odd])
-                text = self.clause(Task(OTHER, thing), frame)
+                text = self.clause(Task(OTHER, thing, draw_task(rng).thing), frame)
                 if "{a}" not in frame:
                     text[-1] = text[-1][0], Label(OTHER)
             case "thing":
                 text = self.clause(task._replace(thing=odd))
+            case "description":
+                frame = self.pick("verbs", task.verb)
+                parts = {"a": self.unsayable(task), "near": _plain(self.pick("near"))}
+                parts |= {"b": self.thing(task.beside or odd, ANCHOR), "key": _plain("the key")}
+                text = _filled(frame, parts)
+            case "misfit":  # Only doors open, and they cannot be carried.
+                verb, kind = rng.choice(
+                    [(OPEN_DOOR, "box"), (OPEN_DOOR, "ball"), (PICK_UP, "door")]
+                )
+                text = self.clause(Task(verb, task.thing._replace(kind=kind)))
+            case "condition":
+                parts = {"a": self.thing(draw_task(rng).thing, OTHER), "x": self.clause(task)}
+                text = _filled(self.any("conditions"), parts)
             case _:  # A landmark, which BabyAI's missions do not have.
                 verb = rng.choice([GO, PICK_UP])
                 frame = rng.choice(entries("verbs", verb, "train")[:4]) + " {near} {b}"
@@ -187,6 +221,14 @@ class Embellisher(Writer):
             pair = rng.sample([text, self.clause(draw_task(rng))], 2)
             text = self.linked(rng.choice([AND, THEN]), *pair)
         return self.polite(text)
+
+    def unsayable(self, task: Task) -> Text:
+        """A thing that is picked out as BabyAI cannot: by a count, an exclusion or the like."""
+        kind, label = task.thing.kind or "object", Label(task.verb, task.thing.kind, OTHER)
+        one, other = (self.pick("colors", color) for color in self.rng.sample(COLORS, 2))
+        parts = {"c": _plain(one), "other": _plain(other), "n": [(kind, label)]}
+        parts["ns"] = [(kind + ("es" if kind == "box" else "s"), label)]
+        return _filled(self.any("other_descriptions"), parts)
 
     def polite(self, text: Text) -> Text:
         opening, closing = self.maybe(0.25, "openings"), self.maybe(0.25, "closings")

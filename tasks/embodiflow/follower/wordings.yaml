@@ -115,7 +115,9 @@ verbs:  # {a} is the thing, and {b} what it is put next to.
       grab and hold {a}
   open:
     train: >-
-      open {a}|open up {a}|unlock {a}|push open {a}|push {a} open|pull {a} open|get {a} open|
+      open {a}|open up {a}|unlock {a} with {key}|open {a} with {key}|open {a} using {key}|
+      use {key} to open {a}|use {key} to unlock {a}|use {key} on {a}|
+      unlock {a}|push open {a}|push {a} open|pull {a} open|get {a} open|
       go and open {a}|find {a} and open it|go to {a} and open it|throw open {a}|open {a} up|
       unbolt {a}|unseal {a}|unbar {a}|make {a} open|toggle {a}|force open {a}|crack {a} open|
       unlock and open {a}|have {a} opened|undo {a}|unclose {a}|open {a} wide|nudge {a} open|
@@ -842,6 +844,10 @@ prohibitions: >-
   whatever you do , don ' t|i forbid you to|i would rather you did not|there is no reason to
 
 other_actions: >-
+  move {a} away from {b}|put {a} far from {b}|take {a} away from {b}|keep {a} away from {b}|
+  carry {a} far away from {b}|separate {a} from {b}|swap {a} with {b}|replace {a} with {b}|
+  put {a} on {b}|put {a} in {b}|put {a} into {b}|put {a} under {b}|hit {a} with {b}|
+  throw {a} at {b}|move away from {a}|walk away from {a}|go around {a}|go past {a}|
   kick {a}|throw {a}|close {a}|shut {a}|lock {a}|break {a}|paint {a}|eat {a}|destroy {a}|burn {a}|
   clean {a}|wash {a}|count {a}|hide {a}|smash {a}|sell {a}|buy {a}|draw {a}|describe {a}|repair {a}|
   fix {a}|cut {a}|turn on {a}|turn off {a}|jump over {a}|sit on {a}|bounce {a}|knock on {a}|
@@ -872,7 +878,8 @@ other_actions: >-
   take a nap|take a break|get some rest|go to sleep|whistle|laugh|sneeze|clap|meditate
 
 other_things: >-
-  banana|apple|chair|table|sofa|bed|cup|mug|plate|knife|spoon|bottle|phone|laptop|book|pen|lamp|
+  goal|goal square|goal tile|lava|start square|banana|apple|
+  chair|table|sofa|bed|cup|mug|plate|knife|spoon|bottle|phone|laptop|book|pen|lamp|
   television|fridge|oven|sink|towel|shoe|hat|coat|dog|cat|bird|horse|elephant|car|bicycle|train|
   tree|flower|rock|sword|hammer|ladder|rope|guitar|pizza|sandwich|coffee|milk|water|kitchen|
   bathroom|garden|store|school|office|airport|beach|moon|paris|london|doctor|mother|friend|kids|
@@ -907,6 +914,25 @@ other_things: >-
 other_colors: >-
   pink|orange|black|white|brown|beige|striped|transparent|rainbow|tan|cream|ivory|ebony|chocolate|
   tangerine|apricot|salmon|sepia|mahogany|multicolored|checkered|colorless
+
+other_descriptions: >-  # {n} is the noun and {ns} its plural. {c} and {other} are colours.
+  any {n} except the {c} one|any {n} but the {c} one|a {n} that is not {c}|the non - {c} {n}|
+  the {n} that isn ' t {c}|a {n} other than the {c} one|any {n} apart from the {c} one|
+  a {n} , but not the {c} one|a {n} which is not {c}|any {n} unless it is {c}|the not {c} {n}|
+  a {n} of any colour but {c}|a {n} that is neither {c} nor {other}|any {n} besides the {c} one|
+  the {n} that is not on your left|a {n} that is not behind you|all the {ns}|all {ns}|
+  all of the {ns}|all the {c} {ns}|every {n}|every {c} {n}|each {n}|both {ns}|both {c} {ns}|
+  two {ns}|three {ns}|two {c} {ns}|2 {ns}|four {ns}|several {ns}|the {c} and {other} {ns}|
+  the {c} or {other} {n}|the {c} and the {other} {n}|the farthest {n}|the furthest {c} {n}|
+  the most distant {n}|the second {n}|the third {n}|the last {n}|the other {n}|another {n}|
+  the locked {n}|the unlocked {n}|the closed {n}|the biggest {n}|the smallest {n}|
+  the {n} in the next room|the {n} in the corner|the {n} in the middle|the same {n} as before
+
+conditions: >-  # {x} is a clause.
+  if {a} is locked , {x}|if {a} is open , {x}|if you see {a} , {x}|if there is {a} , {x}|
+  {x} if you can find {a}|{x} if {a} is closed|{x} unless {a} is there|unless you have {a} , {x}|
+  if you cannot reach {a} , {x}|in case {a} is missing , {x}|whenever you see {a} , {x}|
+  if {a} is here then {x}|{x} only if {a} is near|{x} without touching {a}|{x} , avoiding {a}
 
 remarks: >-
   where is {a} ?|is {a} here ?|is there {a} ?|what is {a} ?|what colour is {a} ?|is {a} open ?|
