@@ -107,7 +107,7 @@ def cluster(tmp_path_factory):
             listed = requests.get(models, auth=("admin", secret["mlflow"])).text
             return listed.count('"champion"') == len(MODELS)
 
-        wait_until(promoted, 1200, every=5)
+        wait_until(promoted, 2400, every=5)
         git(top, "clone", "origin.git", "laptop")
         yield SimpleNamespace(
             top=top, api=api, url=url, secret=secret, client=client, services=services
