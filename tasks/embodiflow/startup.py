@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,7 +14,13 @@ def begin_command() -> None:
     global _command
     _command = True
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    # Triton, which comes with torch's CUDA build, would report its objects as leaks.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def is_command() -> bool:

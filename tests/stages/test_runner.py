@@ -122,3 +122,10 @@ def test_a_serving_setting_goes_into_a_copy_of_the_model(root, name, setting, en
     assert stage(root, f"{name} --model trained --out served --set {setting}=0.4").stderr == ""
     assert read_json(root / "served/embodiflow.json")[entry][key] == 0.4
     assert read_json(root / "served/part/weights") == [1]
+
+
+def test_a_failure_s_cause_is_the_last_thing_said_though_torch_s_compiler_is_loaded(root):
+    script = f"import torch._dynamo\n{COUNT}"
+    (root / "count.py").write_text(script)
+    failed = stage(root, "count --out counted --fail input")
+    assert failed.stderr.splitlines()[-1] == "bad"
