@@ -189,6 +189,14 @@ def test_every_visible_sheet_of_examples_is_read(tmp_path):
     ]
 
 
+def test_a_sheet_whose_header_is_misspelt_is_not_skipped(tmp_path):
+    sheets = {"hall": [["instruction", "goal"], ["sit", "SIT"]], "help": [["Instructions"], ["Go"]]}
+    assert len(read_examples(workbook(tmp_path / "a.xlsx", **sheets))) == 1
+    path = workbook(tmp_path / "b.xlsx", **sheets, den=[["Instructions", "goal"], ["lie", "LIE"]])
+    with pytest.raises(EmbodiflowError, match="'den', row 1 has 'Instructions' in place of"):
+        read_examples(path)
+
+
 def test_a_formula_gives_its_saved_value_or_an_error(tmp_path):
     path = workbook(tmp_path / "a.xlsx", one=[["instruction", "objects"], ["sit", '="sofa"']])
     with pytest.raises(EmbodiflowError, match="row 2: the formula in cell B2"):

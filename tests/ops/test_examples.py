@@ -138,6 +138,11 @@ def test_removing_takes_only_what_is_named():
     assert [example.id for example in list_examples()] == ["2", "3", "3"]
 
 
+def test_an_id_that_pandas_wrote_as_a_float_is_found():
+    add_examples(file("id,instruction,goal", "12.0,sit,SIT", ",lie,LIE"))
+    assert [example.instruction for example in remove_examples(file("id", "12"))] == ["sit"]
+
+
 def test_the_list_is_a_file_of_examples():
     add_examples(file("instruction,objects,goal", 'wait,"cup, tray",NONE', 'put,,"ON(a, b); SIT"'))
     before = list_examples()

@@ -114,6 +114,8 @@ def test_a_person_reviews_from_the_keyboard(workspace, browser):
             press("t", Keys.END, Keys.BACKSPACE * 15, "WET(fern)", Keys.ENTER)
             press("n", "a", "u")
             press("p", "1", "t", "ON(lamp)", Keys.ENTER, "r")
+            press("k", "k", "u", "1")  # The selection moves on to a request that is decided.
+            press("u", "1")
             assert "saved: HOLDS_RH(character, cup) (train, pinned)" in text()
             browser.refresh()
             assert "Every logged request has an example" in text()
@@ -124,9 +126,9 @@ def test_a_person_reviews_from_the_keyboard(workspace, browser):
     assert [(e.instruction, str(e.goal), e.corrected, e.pinned) for e in examples] == [
         (MARKUP, "WET(fern)", True, False),
         ("how are you", "NONE", False, False),
-        ("take the cup", "HOLDS_RH(character, cup)", True, True),
         ("light, please", "ON(lamp)", True, False),
         ("Lamp on!", "ON(lamp)", False, False),
+        ("take the cup", "HOLDS_RH(character, cup)", True, True),
     ]
     assert {(e.column("origin"), e.column("answered_by")) for e in examples} == {
         ("review", f"{NAME}/3")

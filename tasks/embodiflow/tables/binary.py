@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import date, time
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from embodiflow.tables.rows import (
     is_data,
     is_header,
     no_header,
+    wanted,
 )
 
 MAX_UNPACKED = 500 * 2**20
@@ -89,10 +91,21 @@ def _lines(sheet: Any, allowance: _Allowance) -> Iterator[tuple[str, Any, list[A
 
 
 def _columns(lines: Iterator[tuple[str, Any, list[Any]]], header: Header) -> list[str]:
+    """A sheet without a header is skipped, unless it has a row that was meant as one."""
+    doubt = ""
     for _, (where, _, values) in zip(range(TITLE_ROWS), lines, strict=False):
         if is_header(values, header):
             return column_names(values, where)
+        filled = [value for value in values if value]  # A lone "Instructions" is a title.
+        if filled[1:] and (near := next((v for v in filled if _is_misspelt(v, header)), None)):
+            doubt = doubt or f"{where} has {near!r} in place of {wanted(header)[0]}"
+    if doubt:
+        raise EmbodiflowError(f"{doubt}; rename that column, or hide the sheet")
     return []
+
+
+def _is_misspelt(cell: object, header: Header) -> bool:
+    return isinstance(cell, str) and bool(get_close_matches(cell.lower(), wanted(header), 1, 0.85))
 
 
 def _sheet_rows(

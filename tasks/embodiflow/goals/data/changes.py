@@ -1,5 +1,6 @@
 """Adding, correcting and removing examples, as operations on lists."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -79,13 +80,18 @@ def matching(
     for index, example in enumerate(stored):
         indices.setdefault(identity(example), []).append(index)
         if example.id:
-            indices.setdefault(example.id, []).append(index)
+            indices.setdefault(_plain(example.id), []).append(index)
     found = {}
     for where, meant in references.items():
-        found[where] = indices.get(meant if isinstance(meant, str) else identity(meant), [])
+        found[where] = indices.get(_plain(meant) if isinstance(meant, str) else identity(meant), [])
         if isinstance(meant, str) and len(found[where]) > 1:
             raise EmbodiflowError(
                 f"{where}: {len(found[where])} examples have the id {meant!r:.60}; "
                 "give the instruction and objects of the one to remove"
             )
     return found
+
+
+def _plain(id: str) -> str:
+    """pandas writes 12 as 12.0 in a column that has a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", id)

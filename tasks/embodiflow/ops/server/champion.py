@@ -82,6 +82,7 @@ class Champion:
             self._failure = None
         due = not self._failure or time.monotonic() >= self._failure.retry_at
         if number != self._serving.version and due:
+            self._report(number, self._failure.reason if self._failure else "")  # Loading is slow.
             try:
                 self._switch(version)
             finally:

@@ -1,10 +1,12 @@
 const requests = [...document.querySelectorAll("article")];
 const decisions = [];
 let current;
+let justDecided = false; // The selection has moved only because of the last decision.
 let saving = Promise.resolve();
 
 function select(request) {
   if (!request) return;
+  if (request !== current) justDecided = false;
   current?.classList.remove("current");
   (current = request).classList.add("current");
   if (!request.contains(document.activeElement)) request.focus();
@@ -21,11 +23,13 @@ function send(request, goal) {
   const body = JSON.stringify({ number: Number(request.dataset.number), goal, pin });
   request.classList.toggle("decided", goal !== null);
   outcome.textContent = "saving";
+  const turn = (request.turn = (request.turn ?? 0) + 1);
   saving = saving.then(async () => {
     try {
       const reply = await fetch(location.href, { method: "POST", body });
       if (!reply.ok) throw new Error(await reply.text());
       const saved = await reply.json();
+      if (turn !== request.turn) return; // A later decision on it is still being saved.
       const where = pin ? `${saved.split}, pinned` : saved.split;
       outcome.textContent = goal === null ? "" : `saved: ${saved.goal} (${where})`;
     } catch (error) {
@@ -42,11 +46,12 @@ function decide(goal) {
   send(current, goal);
   current.focus();
   move(1);
+  justDecided = true;
 }
 
 function undo() {
   const last = decisions.findLast(({ request }) => request.matches(".decided"));
-  const request = current.matches(".decided") ? current : last?.request;
+  const request = current.matches(".decided") && !justDecided ? current : last?.request;
   if (!request) return;
   send(request, null);
   select(request);
