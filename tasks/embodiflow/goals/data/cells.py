@@ -137,3 +137,8 @@ def _literal(text: str) -> Any:
         with suppress(*_NOT_LITERAL), warnings.catch_warnings(action="ignore"):
             return parse(text.strip())
     raise EmbodiflowError(f"{text!r:.60} starts like JSON, but is not valid JSON")
+
+
+def as_label(text: str) -> str:
+    """7.0 and 7 are one id or family: pandas writes the first in a column that has a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", text)

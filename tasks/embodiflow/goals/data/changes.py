@@ -1,12 +1,12 @@
 """Adding, correcting and removing examples, as operations on lists."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from embodiflow.errors import EmbodiflowError
+from embodiflow.goals.data.cells import as_label
 from embodiflow.goals.data.split import Identity, goals_by_identity, identity
 from embodiflow.goals.schema import Example, Goal
 
@@ -80,18 +80,15 @@ def matching(
     for index, example in enumerate(stored):
         indices.setdefault(identity(example), []).append(index)
         if example.id:
-            indices.setdefault(_plain(example.id), []).append(index)
+            indices.setdefault(as_label(example.id), []).append(index)
     found = {}
     for where, meant in references.items():
-        found[where] = indices.get(_plain(meant) if isinstance(meant, str) else identity(meant), [])
+        found[where] = indices.get(
+            as_label(meant) if isinstance(meant, str) else identity(meant), []
+        )
         if isinstance(meant, str) and len(found[where]) > 1:
             raise EmbodiflowError(
                 f"{where}: {len(found[where])} examples have the id {meant!r:.60}; "
                 "give the instruction and objects of the one to remove"
             )
     return found
-
-
-def _plain(id: str) -> str:
-    """pandas writes 12 as 12.0 in a column that has a gap."""
-    return re.sub(r"^(\d+)\.0$", r"\1", id)

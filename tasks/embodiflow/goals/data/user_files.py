@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.data.cells import as_goal, as_objects, as_split, as_text, as_truth
+from embodiflow.goals.data.cells import as_goal, as_label, as_objects, as_split, as_text, as_truth
 from embodiflow.goals.data.split import wording
 from embodiflow.goals.names import whole_characters
 from embodiflow.goals.schema import NO_GOAL, Example
@@ -113,8 +113,7 @@ def _cells(row: Any) -> dict[str, Any]:
 def _asked(cells: Mapping[str, Any]) -> Example:
     objects = as_objects(cells.get("objects", ()))
     title, family, id = (_text(cells, column) for column in ("title", "family", "id"))
-    family = re.sub(r"^(\d+)\.0$", r"\1", family)  # In a CSV file too, 7.0 and 7 are one family.
-    return Example(_instruction(cells), objects, title=title, family=family, id=id)
+    return Example(_instruction(cells), objects, title=title, family=as_label(family), id=id)
 
 
 def _labelled(row: Any, strict: bool) -> Example:
