@@ -58,6 +58,8 @@ def test_a_file_reads_like_a_clean_one(tmp_path, name):
         ("a.csv", b"Title\n\ninstruction,goal\nsleep,SLEEP\nsit,ON(a, b)\n", "line 5: more cells"),
         ("a.csv", b'instruction,goal\n"two\nlines",SLEEP\nsit,\n', "line 4: the goal is missing"),
         ("a.csv", b'instruction,goal\n"sit,SIT\nlie,LIE\n', "line 2: .* quotation"),
+        ("a.csv", b'instruction,goal\n"up,ON(tv)\ndown",OFF(tv)\n', "line 2: .* quotation"),
+        ("a.csv", b"instruction,goal\nblink,ON(lamp); off(lamp)\n", "line 2: .*cannot both hold"),
         ("a.csv", b"instruction,objects,goal\nsit,sofa,ON(chair)\n", "line 2: .*chair"),
         ("a.csv", b"instruction,goal\n" + b"x" * 2001 + b",SIT\n", "line 2: .*limit is 2000"),
         ("a.jsonl", b'{"instruction": "a", "goal": "SIT"}\n{oops}\n', "line 2: not valid JSON"),
@@ -187,6 +189,16 @@ def test_every_visible_sheet_of_examples_is_read(tmp_path):
         Example("sit", goal=Goal.parse("SIT"), columns=(("Day", "2026-03-01"),)),
         Example("lie", goal=Goal.parse("LIE"), id="7"),
     ]
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    rows = [["instruction", "goal", "objects"], ["sit", "SIT", "sofa"], ["rest"], ["lie", "LIE"]]
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "a.xlsx", den=rows))
+    for cells in ("B2:B3", "C2:C3"):
+        book["den"].merge_cells(cells)
+    book.save(path)
+    found = [(e.instruction, str(e.goal), e.objects) for e in read_examples(path)]
+    assert found == [("sit", "SIT", ("sofa",)), ("rest", "SIT", ("sofa",)), ("lie", "LIE", ())]
 
 
 def test_a_sheet_whose_header_is_misspelt_is_not_skipped(tmp_path):

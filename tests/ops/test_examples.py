@@ -59,6 +59,17 @@ def test_a_new_goal_corrects_an_example_which_then_always_trains():
     assert (example.id, example.column("room")) == ("7", "hall")
 
 
+def test_a_scene_is_the_same_with_and_without_the_robot():
+    add_examples(file("instruction,objects,goal", 'lock it,"character,door",OPEN(door)'))
+    add_examples(file("instruction,objects,goal", "lock it,door,LOCKED(door)"))
+    assert [str(example.goal) for example in list_examples()] == ["LOCKED(door)"]
+
+
+def test_a_column_that_no_model_reads_is_named():
+    said = data("add", file("instruction,object,goal", "lock it,door,LOCKED(door)")).stderr
+    assert "no model reads (1):\n  object\n" in said
+
+
 @pytest.mark.parametrize("fetched", [True, False])
 def test_a_correction_takes_the_place_of_a_held_out_benchmark_example(fetched):
     before = parts()

@@ -26,6 +26,7 @@ def check(file: Path, as_json: Json = False) -> None:
 
     rows = examples.read_file(file)
     found = list(rows.values())
+    views.columns(found)
     views.conflicts(examples.conflicts(found), rows)
     with suppress(EmbodiflowError):  # A file can be checked outside a workspace.
         views.changes(examples.add(found, dry_run=True), "Adding them would give")
@@ -41,6 +42,7 @@ def add(file: Path, split: Split = None, pin: Pin = False, as_json: Json = False
 
     rows = examples.read_file(file)
     changes = examples.add(list(rows.values()), split=split or "", pin=pin)
+    views.columns(list(rows.values()))
     views.contradictions(contradictions(rows), rows)
     views.changes(changes, "Added")
     made = [change.example for change in changes if change.kind != "unchanged"]

@@ -25,6 +25,14 @@ MAX_INSTRUCTION = 2000
 MAX_OBJECTS = 400
 SCENE_COLUMN = "scene"  # Where a user names an example's scene graph.
 NO_GOAL = "NONE"  # How the empty goal, "do nothing", is written.
+# States of which an object has one at most.
+EXCLUSIVE = (
+    {"on", "off"},
+    {"open", "closed"},
+    {"clean", "dirty"},
+    {"plugged_in", "plugged_out"},
+    {"sitting", "lying", "standing"},
+)
 
 _TYPED_ATOM = re.compile(r"([^()]++)(?:\(([^()]*)\))?")
 

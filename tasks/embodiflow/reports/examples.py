@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from embodiflow.goals.data.changes import Change
-from embodiflow.goals.schema import Example
+from embodiflow.goals.schema import SCENE_COLUMN, Example
 from embodiflow.learning.splits import SPLITS
 from embodiflow.reports.terminal import table
 
@@ -49,6 +49,12 @@ def changes(found: Sequence[Change], opening: str) -> None:
         if old
     )
     _some("Corrections, which always train", corrections, kinds["corrected"])
+
+
+def columns(examples: Sequence[Example]) -> None:
+    """So that a misspelt `objects` is seen."""
+    names = {name for example in examples for name, _ in example.columns} - {SCENE_COLUMN}
+    _some("Other columns, which are kept but which no model reads", sorted(names), len(names))
 
 
 def contradictions(pairs: Sequence[tuple[str, str]], rows: Mapping[str, Example]) -> None:

@@ -1,5 +1,6 @@
 """Tables in compressed files, XLSX and Parquet, which are limited by what they unpack to."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -77,17 +78,37 @@ def rows_of_workbook(path: Path, header: Header) -> Rows:
 
 
 def _lines(sheet: Any, allowance: _Allowance) -> Iterator[tuple[str, Any, list[Any]]]:
-    """Each row's place, its cells and their values."""
+    """Each row's place, its cells and their values. A merged cell counts in each of its rows."""
     from openpyxl.utils.escape import unescape
 
+    merged, above = _merged(sheet), dict[int, tuple[int, Any]]()
     sheet.reset_dimensions()  # Some programs record too few rows.
     for number, cells in enumerate(sheet.iter_rows(), 1):
         values = [
             unescape(cell.value).strip() if isinstance(cell.value, str) else _plain(cell.value)
             for cell in cells
         ]
+        above = {column: held for column, held in above.items() if held[0] >= number}
+        for column, (_, value) in above.items() if any(values) else ():
+            values += [None] * (column + 1 - len(values))
+            values[column] = value
+        for column, last in merged.get(number, ()):
+            if column < len(values):
+                above[column] = last, values[column]
         allowance.spend(values)
         yield f"sheet {sheet.title!r}, row {number}", cells, values
+
+
+def _merged(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By its first row, the column's index and the last row of each merged cell."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    found: dict[int, list[tuple[int, int]]] = {}
+    with sheet._get_source() as source:  # openpyxl lists them only if it loads every cell.
+        for cells in re.findall(rb'mergeCell ref="(\w+:\w+)"', source.read()):
+            left, top, _, bottom = CellRange(cells.decode()).bounds
+            found.setdefault(top, []).append((left - 1, bottom))
+    return found
 
 
 def _columns(lines: Iterator[tuple[str, Any, list[Any]]], header: Header) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from embodiflow.goals.config import SplitConfig
-from embodiflow.goals.schema import SCENE_COLUMN, Example, Goal
+from embodiflow.goals.schema import ACTOR, SCENE_COLUMN, Example, Goal
 from embodiflow.learning.job import stable_hash
 from embodiflow.learning.splits import SPLITS, split_of
 
@@ -43,8 +43,8 @@ def wording(text: str) -> str:
 
 
 def identity(example: Example) -> Identity:
-    """An instruction in a scene has one goal."""
-    return wording(example.instruction), example.objects
+    """An instruction in a scene has one goal. The robot is in a scene, listed or not."""
+    return wording(example.instruction), tuple(name for name in example.objects if name != ACTOR)
 
 
 def combined(benchmark: Sequence[Example], own: Sequence[Example]) -> list[Example]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from embodiflow.errors import EmbodiflowError
 from embodiflow.goals.data.cells import as_goal, as_label, as_objects, as_split, as_text, as_truth
 from embodiflow.goals.data.split import wording
 from embodiflow.goals.names import whole_characters
-from embodiflow.goals.schema import NO_GOAL, Example
+from embodiflow.goals.schema import EXCLUSIVE, NO_GOAL, Example
 from embodiflow.tables import Rows, read_rows, read_text
 
 MAX_PROBLEMS = 10
@@ -19,6 +20,8 @@ MAX_LABEL = 200
 FIELDS = frozenset("instruction objects goal title family id split pin pinned".split())
 # Keys that slip in unseen, such as backspace. NUL and escape mean that the rest is garbled too.
 _STRAY = re.compile(r"[\x01-\x08\x0e-\x1a\x7f]")
+# A goal in a cell of its own and then a new line, which a stray quote makes part of a CSV's cell.
+_SWALLOWED = re.compile(r"[,;\t|] *(?:[A-Z_]+\([^()\n]+\)|NONE)[^\n]{0,500}\n")
 
 
 def read_examples(path: Path, need_goal: bool = True) -> list[Example]:
@@ -59,7 +62,11 @@ def read_references(path: Path) -> dict[str, Example | str]:
 
 def example_from(row: Any, need_goal: bool = True) -> Example:
     """A row as an example. Without `need_goal` it is a request, and its labels are not read."""
-    return checked(_labelled(row, strict=True)) if need_goal else _asked(_cells(row))
+    if not need_goal:
+        return _asked(_cells(row))
+    if _SWALLOWED.search(str(_cells(row).get("instruction"))):
+        raise EmbodiflowError("the instruction runs on over other rows; check its quotation marks")
+    return checked(_labelled(row, strict=True))
 
 
 def checked(example: Example) -> Example:
@@ -77,6 +84,16 @@ def checked(example: Example) -> Example:
         )
     if absent := example.absent(example.goal):
         raise EmbodiflowError(f"the goal names {absent[0]}, which is not among the objects")
+    for one, other in combinations(example.goal.as_answer(), 2):
+        states = {one.predicate.lower(), other.predicate.lower()}
+        if (
+            one.kind == "node"
+            and one.objects == other.objects
+            and any(map(states.issubset, EXCLUSIVE))
+        ):
+            raise EmbodiflowError(
+                f"{one} and {other} cannot both hold; a goal says only how things end up"
+            )
     return example
 
 

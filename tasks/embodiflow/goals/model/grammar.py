@@ -4,18 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from embodiflow.goals.schema import ACTOR, ATOM_KINDS, Example
+from embodiflow.goals.schema import ACTOR, ATOM_KINDS, EXCLUSIVE, Example
 from embodiflow.lm.tree import Tokens
 
 Words = tuple[str, ...]
 
-EXCLUSIVE = (
-    {"on", "off"},
-    {"open", "closed"},
-    {"clean", "dirty"},
-    {"plugged_in", "plugged_out"},
-    {"sitting", "lying", "standing"},
-)
 SEPARATOR, END = ";", ""
 # The empty goal. It is about as long as others, since scores and losses are means over tokens.
 NOTHING = "nothing to do"
