@@ -1,13 +1,16 @@
 """Plans for awkward scenes. The simulator has run every plan that these tests see."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from embodiflow.goals.schema import Answer, Atom, Candidate, Goal
+from embodiflow.errors import EmbodiflowError
+from embodiflow.goals.schema import Answer, Atom, Candidate, Goal, Reason
 from embodiflow.household.actions import ACTIONS
 from embodiflow.household.obstacles import obstacle
-from embodiflow.household.scene import RELATIONS, STATES, Fact, Step
+from embodiflow.household.scene import RELATIONS, STATES, Fact, Scene, Step
 
 SEATED = "3 character | | SITTING | INSIDE 2, ON 30"
 HANDS_FULL = "3 character | | | INSIDE 1, HOLDS_RH 26, HOLDS_LH 27"
@@ -91,6 +94,11 @@ def test_every_action_can_be_required(pursue, action):
         ("ON(light); ON(light)", "", ["SWITCHON light.16", "SWITCHON light.17"]),
         ("ON(light)", "Turn on the lights", ["SWITCHON light.16", "SWITCHON light.17"]),
         ("ON(light)", "the bedroom lights", ["SWITCHON light.17"]),
+        ("ON(light)", "turn on every light", ["SWITCHON light.16", "SWITCHON light.17"]),
+        ("ON(light)", "all the lights except in the bedroom", ["SWITCHON light.16"]),
+        ("ON(light)", "the lights, but not the kitchen ones", ["SWITCHON light.17"]),
+        ("ON(light)", "leave the bedroom, and put on the kitchen light", ["SWITCHON light.16"]),
+        ("ON(light.16)", "", ["SWITCHON light.16"]),
         ("ON(light)", "the light's off", ["SWITCHON light.17"]),
         ("HOLDS_RH(character, cup)", "one of the cups", ["GRAB cup.20"]),
         ("ON(tv)", "", ["SWITCHON television.34"]),
@@ -116,6 +124,38 @@ def test_names_are_bound_to_the_things_that_were_meant(pursue, goal, said, expec
 def test_a_plural_means_each_such_thing(pursue, options, moved):
     found = steps(pursue("ON(cup, bed)", "28 cup | GRABBABLE | | INSIDE 1, ON 10", **options))
     assert sum(step.startswith("PUTBACK cup") for step in found) == moved
+
+
+def test_a_room_is_where_things_go_if_the_goal_says_so(pursue):
+    extra = "28 cup | GRABBABLE | | INSIDE 2, ON 30"
+    found = steps(pursue("INSIDE(cup, bedroom)", extra, said="put the cups in the bedroom"))
+    assert {"GRAB cup.20", "GRAB cup.21"} < set(found)
+
+
+@pytest.mark.parametrize(
+    ("goal", "said", "reason"),
+    [
+        ("ON(light)", "the light in the garage", "no light in the garage"),
+        ("ON(television)", "the kitchen television", "no television in the kitchen"),
+        ("ON(toaster)", "any toaster but not in the kitchen", "leaves out"),
+        ("ON(cup, bed)", "put five cups on the bed", "5 are asked for, but the scene has 2 cup"),
+    ],
+)
+def test_no_other_thing_stands_in_for_the_one_that_was_meant(pursue, goal, said, reason):
+    outcome = pursue(goal, said=said)
+    assert reason in outcome.reason and not outcome.plan
+
+
+def test_a_thing_is_not_washed_through_a_closed_door(pursue):
+    found = steps(pursue("CLEAN(cup.21)", "21 cup | GRABBABLE | DIRTY | INSIDE 1, INSIDE 12"))
+    assert found.index("OPEN cupboard.12") < found.index("WASH cup.21")
+
+
+def test_a_scene_may_start_with_a_byte_order_mark(flat):
+    text = json.dumps(flat())
+    assert Scene.parse(text.encode("utf-8-sig"), "a") == Scene.parse(text.encode(), "a")
+    with pytest.raises(EmbodiflowError, match="UTF-8"):
+        Scene.parse(text.encode("utf-16"), "a")
 
 
 def test_one_name_in_two_places_means_two_things(pursue):
@@ -169,6 +209,11 @@ def test_nothing_is_done_on_a_declined_instruction(robot):
     for declined in answer(("ON(tv)", 0.9), unsure=True), answer(("", 0.5), ("ON(tv)", 0.5)):
         outcome = robot().obey(declined)
         assert (outcome.plan, outcome.success) == ([], False)
+
+
+def test_the_interpreter_s_reason_is_passed_on(robot):
+    declined = Answer([Candidate(Goal(), 0.9)], True, Reason.ABSENT_OBJECT, ("piano",))
+    assert robot().obey(declined).reason.endswith("the scene has no piano")
 
 
 def test_only_a_confident_alternative_takes_the_place_of_a_goal_with_no_plan(robot):

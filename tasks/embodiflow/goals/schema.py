@@ -201,9 +201,16 @@ class Candidate(NamedTuple):
 class Reason(StrEnum):
     """Why an instruction got no goal."""
 
-    NO_COMMAND = "no_command"  # A question, chatter or a prohibition.
+    NO_COMMAND = "no_command"  # A question, chatter, a prohibition, or what no goal can say.
     ABSENT_OBJECT = "absent_object"
     LOW_CONFIDENCE = "low_confidence"
+
+
+REASONS = {
+    Reason.NO_COMMAND: "this asks for nothing that the robot can do now",
+    Reason.ABSENT_OBJECT: "the scene has no {}",
+    Reason.LOW_CONFIDENCE: "no goal is likely enough",
+}
 
 
 @dataclass(frozen=True)
@@ -222,6 +229,11 @@ class Answer:
     @property
     def confidence(self) -> float:
         return self.candidates[0].probability
+
+    @property
+    def why(self) -> str:
+        """Its reason, in words."""
+        return REASONS[self.reason].format(", ".join(self.missing)) if self.reason else ""
 
     @property
     def alternatives(self) -> list[Candidate]:

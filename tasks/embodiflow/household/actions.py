@@ -68,7 +68,9 @@ _WALK = Action(
       (forall (?r - room) (and (not (inside robot ?r))
         (when (found_in ?x ?r) (inside robot ?r))))""",
 )
-_WASH = Action(_object, f"{CLOSE} (or (not (needs_sink ?x)) (at_sink))", _turn("dirty", "clean"))
+_WASH = Action(
+    _object, f"{CLOSE} {EXPOSED} (or (not (needs_sink ?x)) (at_sink))", _turn("dirty", "clean")
+)
 _MOVE = Action(_kind("MOVABLE", "button chair curtain"), f"{CLOSE} {EXPOSED} {FREE_HAND}")
 _DROP = Action(
     graspable, HELD, f"{LET_GO}\n      (forall (?r - room) (when (inside robot ?r) (inside ?x ?r)))"

@@ -118,9 +118,11 @@ def _named(name: str, chooser: Chooser) -> list[Thing]:
     scene = chooser.scene
     if name == ACTOR:
         return [scene.robot]
+    if by_id := [thing for thing in scene.things if str(thing) == name]:
+        return by_id
     exact = [thing for thing in scene.things if thing.name == name]
     if things := exact or [thing for thing in scene.things if chooser.words.means(name, thing)]:
-        return things
+        return chooser.allowed(things)
     raise NoPlan(f"the scene has no {name}")
 
 

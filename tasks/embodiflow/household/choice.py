@@ -2,9 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 
+from embodiflow.household.actions import graspable
+from embodiflow.household.obstacles import NoPlan
 from embodiflow.household.scene import Scene, Thing
 from embodiflow.household.words import Words
+
+# An instruction may name one of these rooms in a home that has none.
+USUAL_ROOMS = "attic balcony basement bathroom bedroom cellar garage garden kitchen porch".split()
 
 
 class Chooser:
@@ -13,9 +19,43 @@ class Chooser:
     def __init__(self, scene: Scene, words: Words, known: Collection[int] = ()) -> None:
         self.scene, self.words, self.known = scene, words, known
         mentioned = [thing for thing in scene.things if words.places(thing)]
-        self._named_rooms = {thing for thing in mentioned if thing.is_room}
+        rooms = {thing for thing in mentioned if thing.is_room}
+        self._excepted = set(filter(words.excepts, rooms))
+        self._named_rooms = rooms - self._excepted
+        usual = (Thing(-1, name, frozenset(), is_room=True) for name in USUAL_ROOMS)
+        self._lacking = {
+            room
+            for room in usual
+            if words.places(room)
+            and not any(room.name in each.name or words.means(room.name, each) for each in rooms)
+        }
         found = {(thing.name, room) for thing in mentioned for room in scene.rooms(thing)}
         self._mentions = Counter(room for _, room in found)
+
+    def bringing_to(self, places: Collection[str]) -> "Chooser":
+        """A room to which things have to go says nothing of where they are now."""
+        chooser = copy(self)
+        chooser._named_rooms = {
+            room for room in self._named_rooms if not any(self.words.means(p, room) for p in places)
+        }
+        return chooser
+
+    def allowed(self, things: list[Thing]) -> list[Thing]:
+        """Of things with one name, those that are where the instruction says.
+
+        What can be carried may have been moved, so it is also looked for in other rooms.
+        """
+        first, rooms = things[0], self.scene.rooms
+        if self.known or first.is_room:
+            return things
+        if not (left := [thing for thing in things if self._excepted.isdisjoint(rooms(thing))]):
+            raise NoPlan(f"every {first.name} is in a room that the instruction leaves out")
+        said = self.words.whereabouts(first, self._named_rooms | self._lacking)
+        there = [thing for thing in left if said.intersection(rooms(thing))]
+        foreign = [room for room in said if room.name not in first.name]  # Unlike a garage door's.
+        if foreign and not there and not graspable(first):
+            raise NoPlan(f"the scene has no {first.name} in the {min(foreign).name}")
+        return there or left
 
     def unknown(self, thing: Thing) -> bool:
         return bool(self.known) and thing.id not in self.known
@@ -28,8 +68,11 @@ class Chooser:
         """Of things with one name: those that are known to matter, or as many as the words say."""
         if self.known:
             return sum(not self.unknown(thing) for thing in things)
-        here = [thing for thing in things if not self.elsewhere(thing)] or things
-        return min(self.words.count(things[0]) or len(here), len(things)) if things else 0
+        if not things:
+            return 0
+        if (count := self.words.count(things[0])) and count > len(things):
+            raise NoPlan(f"{count} are asked for, but the scene has {len(things)} {things[0].name}")
+        return count or len([thing for thing in things if not self.elsewhere(thing)] or things)
 
     def distance(self, thing: Thing, beside: Iterable[Thing]) -> tuple[int, ...]:
         """Least for a thing that is with `beside`, with what is mentioned, and easy to get at."""

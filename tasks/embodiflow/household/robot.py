@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from embodiflow.goals.schema import Answer, Atom, Goal
+from embodiflow.goals.schema import ACTOR, Answer, Atom, Goal
 from embodiflow.household import planner
 from embodiflow.household.benchmark import Benchmark
 from embodiflow.household.binding import (
@@ -33,11 +33,11 @@ class Outcome:
     """What came of a goal. If it has a `reason`, nothing was done."""
 
     goal: Goal
-    before: Scene
-    after: Scene
+    before: Scene = field(repr=False)
+    after: Scene = field(repr=False)
     plan: list[Step] = field(default_factory=list)
     reason: str = ""
-    problem: Problem | None = None
+    problem: Problem | None = field(default=None, repr=False)
     passed_over: tuple["Outcome", ...] = ()  # Likelier goals, which had no plan.
 
     @property
@@ -90,7 +90,8 @@ class Robot:
     def obey(self, answer: Answer, confident: float = CONFIDENT) -> Outcome:
         """Carry out the interpreter's goal or, if that has no plan, a confident alternative."""
         if not answer.goal:
-            return Outcome(Goal(), self.scene, self.scene, reason=DECLINED)
+            reason = ": ".join(filter(None, (DECLINED, answer.why)))
+            return Outcome(Goal(), self.scene, self.scene, reason=reason)
         others = [goal for goal, chance in answer.alternatives if goal and chance >= confident]
         failed: list[Outcome] = []
         for goal in (answer.goal, *others):
@@ -118,8 +119,10 @@ class Robot:
         return failures[0]
 
     def _bindings(self, goal: Goal) -> Iterator[Sequence[Fact]]:
-        meant = (for_each_meant(each, self.chooser) for each in islice(readings(goal), BINDINGS))
-        each = [bind_conditions(reading, self.chooser) for reading in meant]
+        places = {name for atom in goal if ACTOR not in atom.objects for name in atom.objects[1:]}
+        chooser = self.chooser.bringing_to(places)
+        meant = (for_each_meant(each, chooser) for each in islice(readings(goal), BINDINGS))
+        each = [bind_conditions(reading, chooser) for reading in meant]
         yield from map(next, each)  # Every reading's best, before any runner-up.
         yield from each[0]
 

@@ -79,7 +79,7 @@ class Scene:
     def parse(cls, text: bytes, source: str, part: str = "init_graph") -> "Scene":
         """Read a graph's JSON, or that part of an episode's. Errors name `source`."""
         try:
-            value = from_json(text)
+            value = from_json(text.decode("utf-8-sig"))
             graph = value.get(part, value) if isinstance(value, dict) else value
             scene = cls.from_graph(_GRAPH.validate_python(graph))
             scene._check_robot()
@@ -89,6 +89,8 @@ class Scene:
             raise EmbodiflowError(
                 f"{source} is not a scene graph: {where}: {error['msg'].lower()}"
             ) from None
+        except UnicodeDecodeError:
+            raise EmbodiflowError(f"{source} is not a scene graph: save it as UTF-8") from None
         except (ValueError, EmbodiflowError) as error:
             raise EmbodiflowError(f"{source} is not a scene graph: {error}") from None
         return scene

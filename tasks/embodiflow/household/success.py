@@ -25,7 +25,8 @@ def task_success(
 
     def succeeds(example: Example, goal: Goal) -> bool | None:
         given = example.column(SCENE_COLUMN)
-        if not (source := given or (example.id in benchmark.tasks and example.id)):
+        source = given or (example.id in benchmark.tasks and example.id)
+        if not source or not may_have_scene(example):
             return None
         robot = Robot(benchmark, scene_of(source), said(example))
         # A user's own id may happen to be that of a task, but then the goals differ.

@@ -58,6 +58,8 @@ def write_pddl(outcome: Outcome, folder: Path) -> None:
     """Write domain.pddl and problem.pddl, for another planner."""
     if not outcome.problem:
         raise EmbodiflowError(f"there is no problem to write as PDDL: {outcome.reason}")
+    if folder.is_file():
+        raise EmbodiflowError(f"{folder} is a file: name a folder for the PDDL files")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "domain.pddl").write_text(pddl.domain())
     (folder / "problem.pddl").write_text(pddl.problem(outcome.problem))

@@ -5,15 +5,9 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from embodiflow.goals.schema import Answer, Reason
+from embodiflow.goals.schema import Answer
 
 Row = Mapping[str, Any]
-
-REASONS = {
-    Reason.NO_COMMAND: "this asks for nothing to be done",
-    Reason.ABSENT_OBJECT: "the scene has no {}",
-    Reason.LOW_CONFIDENCE: "no goal is likely enough",
-}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -68,13 +62,12 @@ def differences(changes: Mapping[str, Sequence[Any]]) -> None:
 
 
 def answers(rows: Sequence[Answer]) -> None:
-    """A line for each goal on standard output. A single answer's details go to standard error."""
+    """A line for each goal on standard output. Reasons and details go to standard error."""
     for answer in rows:
         print("unsure" if answer.unsure else answer.goal, flush=True)
+        if answer.why:
+            print(f"  {answer.why}", file=sys.stderr)
     if len(rows) == 1:
-        if answer.reason:
-            why = REASONS[answer.reason].format(", ".join(answer.missing))
-            print(f"  {why}", file=sys.stderr)
         print(f"  confidence {answer.confidence:.2f}", file=sys.stderr)
         for goal, probability in [each for each in answer.alternatives if each.goal][:3]:
             print(f"  or ({probability:.2f}) {goal}", file=sys.stderr)
