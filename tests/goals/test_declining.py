@@ -57,6 +57,7 @@ def pool(**chances):
         ("включи лампу", ["лампа"]),
         ("पानी लाओ", ["पानी"]),
         ("put the boxes on pc 5", ["box", "pc_5"]),
+        ("get the cereal, not the bread", ["cereal_box"]),
         ("open valve 1.2", ["valve_1.2"]),
     ],
 )
@@ -64,6 +65,7 @@ def test_the_shortlist_finds_what_is_mentioned_in_any_clutter(lexicon, text, wan
     things = "sofa television side_table mug_2 toilet toiletpaper coffe_maker kitchenlight 台灯"
     scene = [f"thing_{n}" for n in range(380)] + things.split()
     scene += "лампа पानी पेन box pc_1 pc_2 pc_3 pc_5 valve_1 valve_12 valve_1.2".split()
+    scene += ["cereal_box", "bread_box"]
     assert [each for each, named in shortlist(text, scene, lexicon).items() if named] == wanted
 
 

@@ -22,6 +22,9 @@ LEAST_SPELLING = 0.85  # The share of letters from which a scene's name may be a
 # How well words fit an object: `red mug`, `red cup`, `mug`, `cup` and `glass` for a `red_mug`.
 EXACT, SYNONYM, SORT, SORTS_SYNONYM, LOOSE = 1.0, 0.9, 0.8, 0.75, 0.65
 
+# A `juice_carton` is what people mean by the juice. The thesaurus has exceptions like `bread_box`.
+PACKS = frozenset("bag bottle box can carton jar pack packet tin tube".split())
+
 # The vowel signs of Arabic, Hindi, Thai and the like, which `\w` leaves out.
 MARKS = "".join(c for c in map(chr, range(0x300, 0x1800)) if category(c) in ("Mn", "Mc"))
 # Chinese has no spaces, so each of its characters counts as a word.
@@ -124,6 +127,9 @@ class Lexicon:
         fits = [(name, EXACT), ("".join(words), EXACT), *self._others("".join(words), SYNONYM)]
         if name.endswith("ss"):  # Glasses may be more than one glass.
             fits.append((words[-1] + "es", SORT))
+        contents = "".join(words[:-1])
+        if words[-1] in PACKS and self.is_name(contents) and not self.is_name("".join(words)):
+            fits += [(contents, SORTS_SYNONYM), *self._others(contents, LOOSE)]
         for start in range(1, len(words)):
             which, sort = "".join(words[:start]), "".join(words[start:])
             fits.append((sort, SORT))
