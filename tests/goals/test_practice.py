@@ -65,7 +65,7 @@ def test_verbs_are_inflected():
 
 
 def test_only_requests_have_goals(generated):
-    without = {"prohibition", "remark", "question", "chatter", "inexpressible"}
+    without = {"prohibition", "remark", "question", "chatter", "exception"}
     aimless = {command.family.removesuffix("s") for command in generated if not command.goal}
     assert without <= aimless <= {*without, "pronoun"}
     assert not without & {each.family.removesuffix("s") for each in generated if each.goal}

@@ -201,13 +201,13 @@ class Candidate(NamedTuple):
 class Reason(StrEnum):
     """Why an instruction got no goal."""
 
-    NO_COMMAND = "no_command"  # A question, chatter, a prohibition, or what no goal can say.
+    NO_COMMAND = "no_command"  # A question, chatter, a prohibition, or only an exception.
     ABSENT_OBJECT = "absent_object"
     LOW_CONFIDENCE = "low_confidence"
 
 
 REASONS = {
-    Reason.NO_COMMAND: "this asks for nothing that the robot can do now",
+    Reason.NO_COMMAND: "this names nothing to be done",
     Reason.ABSENT_OBJECT: "the scene has no {}",
     Reason.LOW_CONFIDENCE: "no goal is likely enough",
 }
