@@ -141,6 +141,15 @@ def test_slices_fit_the_model_s_pace_and_one_row_goes_next(tmp_path, fixed, each
     assert large[0].left < left, "a stream of small requests would starve a large one"
 
 
+def test_one_slow_row_does_not_lengthen_the_slices(tmp_path):
+    slicer, large = Slicer(), Job([b"row"] * MAX_ROWS, tmp_path)
+    large.answered = 100
+    for seconds in (1, 1, 1, 9):
+        slicer.measured([(large, 0)], seconds)
+    slicer.measured(rows := slicer.cut([large]), len(rows))
+    assert len(slicer.cut([large])) == 2
+
+
 def test_a_long_reply_is_never_in_memory(tmp_path):
     vector = np.full(384, 0.1, "float32")
     with closing(Job([b"{}"] * 500, tmp_path)) as job:

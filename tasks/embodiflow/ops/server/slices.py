@@ -1,6 +1,8 @@
 """Which of the waiting rows the model is asked next."""
 
+from collections import deque
 from collections.abc import Sequence
+from statistics import median_low
 
 from embodiflow.ops.server.job import Job
 
@@ -18,7 +20,7 @@ class Slicer:
 
     def __init__(self) -> None:
         self._budget = 0.0  # The bytes that the model answers in a slice's time.
-        self._least = 0.0  # The seconds that it needs for even one row.
+        self._quick = deque[float](maxlen=15)  # The seconds that it lately needed for even one row.
         self._shared = False  # Whether the last slice had rows of the longer requests.
 
     def cut(self, jobs: Sequence[Job]) -> Slice:
@@ -31,11 +33,17 @@ class Slicer:
         return _within(single, MAX_BYTES) + shares
 
     def measured(self, rows: Slice, seconds: float) -> None:
-        self._least = seconds if len(rows) == 1 else min(self._least, seconds)
+        if len(rows) == 1 or seconds < self._least:
+            self._quick.append(seconds)
         if self._shared or not self._budget:
             # A slow model gets longer slices, or it would never have two rows at once.
             target = max(SLICE_SECONDS, 2 * self._least)
             self._budget = sum(len(job.rows[at]) for job, at in rows) * target / seconds
+
+    @property
+    def _least(self) -> float:
+        """The median, so that one slow row does not lengthen everyone's wait."""
+        return median_low(self._quick or [0])
 
 
 def _in_turn(jobs: Sequence[Job]) -> Slice:
