@@ -18,24 +18,22 @@ Model = Annotated[str | None, Option(help="Another registered model of the same 
 def interpret(
     text: Annotated[str | None, Argument()] = None,
     objects: Annotated[str, Option(metavar="A,B", help="The objects in the scene.")] = "",
-    file: Annotated[Path | None, Option("--input", help="A text a line, or examples.")] = None,
+    file: Annotated[Path | None, Option("--input", help="A file of instructions.")] = None,
     version: Version = None,
     model: Model = None,
     as_json: Json = False,
 ) -> None:
     """Turn instructions into goals."""
-    from embodiflow.goals.data.user_files import read_examples, read_instructions
+    from embodiflow.goals.data.user_files import read_examples
     from embodiflow.goals.schema import Example, split_objects
     from embodiflow.ops import inference
 
-    if file and text is None and file.suffix.lower() == ".txt":
-        examples = [Example(line, split_objects(objects)) for line in read_instructions(file)]
-    elif file and text is None and not objects:
+    if file and text is None and not objects:
         examples = read_examples(file, need_goal=False)
     elif text is not None and not file:
         examples = [Example(text, split_objects(objects))]
     else:
-        raise EmbodiflowError("give either TEXT or --input FILE; only a .txt file takes --objects")
+        raise EmbodiflowError("give either TEXT, with or without --objects, or --input FILE")
     answers = inference.interpret(examples, version, name=model)
     show_result(as_json, [answer.to_json() for answer in answers], "answers", answers)
 
