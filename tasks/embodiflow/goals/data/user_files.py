@@ -62,11 +62,7 @@ def read_references(path: Path) -> dict[str, Example | str]:
 
 def example_from(row: Any, need_goal: bool = True) -> Example:
     """A row as an example. Without `need_goal` it is a request, and its labels are not read."""
-    if not need_goal:
-        return _asked(_cells(row))
-    if _SWALLOWED.search(str(_cells(row).get("instruction"))):
-        raise EmbodiflowError("the instruction runs on over other rows; check its quotation marks")
-    return checked(_labelled(row, strict=True))
+    return checked(_labelled(row, strict=True)) if need_goal else _asked(_cells(row))
 
 
 def checked(example: Example) -> Example:
@@ -134,7 +130,10 @@ def _asked(cells: Mapping[str, Any]) -> Example:
 
 
 def _labelled(row: Any, strict: bool) -> Example:
-    request = _asked(cells := _cells(row))
+    cells = _cells(row)
+    if strict and _SWALLOWED.search(str(cells.get("instruction"))):
+        raise EmbodiflowError("the instruction runs on over other rows; check its quotation marks")
+    request = _asked(cells)
     if "goal" not in cells:
         raise EmbodiflowError(f"the goal is missing; for doing nothing, write {NO_GOAL}")
     # `Example.to_json` writes these two. With other values they are columns like any other.
