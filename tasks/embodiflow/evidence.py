@@ -1,5 +1,6 @@
 """Per-example results, and what they show. `evaluate`, the gate and the report all use this."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ Pair = tuple[Result, Result]  # The new version's result, and the old one's on t
 
 
 class Score(NamedTuple):
-    """From 0 to 100, with a 95% bootstrap interval."""
+    """From 0 to 100, with a 95% interval."""
 
     value: float
     low: float
@@ -35,8 +36,14 @@ def mean(results: Results) -> float:
 
 def score(results: Results) -> Score:
     if not any(result.weight for result in results):
-        return Score(value := mean(results), value, value, len(results))
-    return Score(*with_interval(measure_of(results)), len(results))
+        low = high = value = mean(results)
+    else:
+        value, low, high = with_interval(measure_of(results))
+    if results and math.isclose(low, high):
+        # Resampling sees no spread in equal scores, yet this share of others could score anything.
+        unseen = 1 - 0.025 ** (1 / len(results))
+        low, high = value - unseen * value, value + unseen * (100 - value)
+    return Score(value, low, high, len(results))
 
 
 def slices(results: Results) -> dict[tuple[str, str], list[int]]:

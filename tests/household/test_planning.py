@@ -146,6 +146,18 @@ def test_no_other_thing_stands_in_for_the_one_that_was_meant(pursue, goal, said,
     assert reason in outcome.reason and not outcome.plan
 
 
+@pytest.mark.parametrize(
+    ("said", "washed"),
+    [
+        ("wash my hands", "character.3"),
+        ("go and wash your face", "character.3"),
+        ("wash the cup by hand", "cup.20"),
+    ],
+)
+def test_a_robot_without_a_node_for_its_hands_washes_itself(pursue, said, washed):
+    assert steps(pursue("WASH", "35 rug | | | INSIDE 2", said=said))[-1] == f"WASH {washed}"
+
+
 def test_a_thing_is_not_washed_through_a_closed_door(pursue):
     found = steps(pursue("CLEAN(cup.21)", "21 cup | GRABBABLE | DIRTY | INSIDE 1, INSIDE 12"))
     assert found.index("OPEN cupboard.12") < found.index("WASH cup.21")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from embodiflow.evidence import Evidence, Rival, compared
+from embodiflow.evidence import Evidence, Rival, compared, score
 from embodiflow.kind import Result
 from embodiflow.ops.release.decision import decide
 from embodiflow.ops.release.ledger import Event, standing
@@ -99,3 +99,12 @@ def test_examples_that_came_with_the_kind_are_not_evidence_enough():
     for found in (evidence(mixed), evidence(mixed, mixed)):
         assert decide(found, RULES).outcome == "waiting"
         assert decide(found, replace(RULES, min_examples=3)).outcome == "passed"
+
+
+@pytest.mark.parametrize(
+    ("each", "examples", "interval"), [(100, 3, (29.2, 100)), (0, 10, (0, 30.8))]
+)
+def test_a_few_equal_scores_leave_the_true_one_uncertain(each, examples, interval):
+    """The ends are those of Clopper and Pearson's interval."""
+    found = score([Result(str(place), each) for place in range(examples)])
+    assert (found.low, found.high) == pytest.approx(interval, abs=0.05)

@@ -37,7 +37,7 @@ def test_it_says_what_made_the_champion_what_it_gets_wrong_and_who_has_to_act(to
     said = words(toy)
     assert "Nobody has to act" in said
     assert str(datetime.now(UTC).year) in said
-    assert "validation accuracy out of 100 100.0 100.0 to 100.0 100" in said
+    assert "validation accuracy out of 100 100.0 96.4 to 100.0 100" in said
     assert "data/train.txt, which holds 10 distinct examples" in said
     assert "at least 50 out of 100" in said
 

@@ -29,9 +29,9 @@ from embodiflow.ops.system.paths import Workspace
 from embodiflow.ops.system.processes import python_env, supervised
 from embodiflow.portable.packages import with_dependencies
 
-MANY = {"interpret": 1_000, "embed": 10_000, "play": 10_000}
+MANY = {"interpret": 200, "embed": 10_000, "play": 10_000}
 ENV, PORT, REPEATS = "MiniGrid-UnlockPickup-v0", 5077, 21
-CLIENTS, TURNS, LARGE = 16, 10, 10_000
+CLIENTS, TURNS, LARGE = 16, 4, 10_000
 FIRST = {"interpret": "['watch tv']", "embed": "['watch tv']", "play": f"{ENV!r}, [0]"}
 URL, SCRATCH = f"http://127.0.0.1:{PORT}", Path((_scratch := tempfile.TemporaryDirectory()).name)
 MISSION = {"mission": "go to the red ball", "image": [[[1, 0, 0]] * 7] * 7, "direction": 0}

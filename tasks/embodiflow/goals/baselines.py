@@ -57,7 +57,7 @@ def logistic_regression(known: Sequence[Example], examples: Sequence[Example]) -
     words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
     seen = words.fit_transform(f"{e.title} {e.instruction}" for e in known)
     asked = words.transform(f"{e.title} {e.instruction}" for e in examples)
-    classifier = LogisticRegression(C=20, solver="liblinear", dual=True, tol=0.1, random_state=0)
+    classifier = LogisticRegression(alpha=0.05, solver="newton-cg", tol=1e-5)
     odds = [
         classifier.fit(seen, has).decision_function(asked) if not has.all() else [0] * len(examples)
         for has in labels.transform(parts(example.goal.as_answer()) for example in known).T

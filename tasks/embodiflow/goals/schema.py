@@ -27,11 +27,11 @@ SCENE_COLUMN = "scene"  # Where a user names an example's scene graph.
 NO_GOAL = "NONE"  # How the empty goal, "do nothing", is written.
 # States of which an object has one at most.
 EXCLUSIVE = (
-    {"on", "off"},
-    {"open", "closed"},
-    {"clean", "dirty"},
-    {"plugged_in", "plugged_out"},
-    {"sitting", "lying", "standing"},
+    ("on", "off"),
+    ("open", "closed"),
+    ("plugged_in", "plugged_out"),
+    ("clean", "dirty"),
+    ("sitting", "lying", "standing"),
 )
 
 _TYPED_ATOM = re.compile(r"([^()]++)(?:\(([^()]*)\))?")

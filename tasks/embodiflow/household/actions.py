@@ -194,6 +194,8 @@ ACTIONS = {
     "WATCH": Action(_kind("LOOKABLE"), f"(facing robot ?x) {SAME_ROOM} {EXPOSED}"),
 }
 
+WASHING = tuple(name for name, action in ACTIONS.items() if action is _WASH)
+
 # The action that brings each state about. No action makes a thing dirty.
 MAKES = {
     "ON": "SWITCHON",

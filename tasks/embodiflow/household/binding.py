@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from embodiflow.goals.schema import ACTOR, Atom, Goal
-from embodiflow.household.actions import ACTIONS, MAKES, graspable, takes_liquid
+from embodiflow.household.actions import ACTIONS, MAKES, WASHING, graspable, takes_liquid
 from embodiflow.household.choice import Chooser
 from embodiflow.household.obstacles import NoPlan, obstacle
 from embodiflow.household.scene import HANDS, OPPOSITES, RELATIONS, STATES, Fact, Step, Thing
@@ -24,7 +24,7 @@ USUAL_OBJECTS = {
     "POUR": ("water",),
     "WATCH": ("television",),
     "LIE": ("bed",),
-    **dict.fromkeys(("WASH", "RINSE", "SCRUB"), ("plate", "bowl", "cup", "hands_both")),
+    **dict.fromkeys(WASHING, ("plate", "bowl", "cup", "hands_both")),
 }
 
 
@@ -198,6 +198,8 @@ def _steps(
     actions = [choice.predicate for choice in _known_choices(atom)]
     if bare := [Step(action) for action in actions if not ACTIONS[action].objects]:
         return bare
+    if actions[0] in WASHING and chooser.washes_itself():
+        return [Step(actions[0], (scene.robot,))]
     in_goal = {thing for fact in facts for thing in fact.things} - {scene.robot}
     present = [t for t in scene.things if t != scene.robot and (scene.rooms(t) or t in scene.held)]
 

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 
-from embodiflow.household.actions import graspable
+from embodiflow.household.actions import WASHING, graspable
 from embodiflow.household.obstacles import NoPlan
 from embodiflow.household.scene import Scene, Thing
 from embodiflow.household.words import Words
 
 # An instruction may name one of these rooms in a home that has none.
 USUAL_ROOMS = "attic balcony basement bathroom bedroom cellar garage garden kitchen porch".split()
+BODY_PARTS = "face feet_both hair hands_both".split()  # A scene need not have nodes for them.
 
 
 class Chooser:
@@ -56,6 +57,13 @@ class Chooser:
         if foreign and not there and not graspable(first):
             raise NoPlan(f"the scene has no {first.name} in the {min(foreign).name}")
         return there or left
+
+    def washes_itself(self) -> bool:
+        """Whether the words ask to wash a part of the body for which the scene has no node."""
+        lacking = set(BODY_PARTS).difference(self.scene.names)
+        parts = [Thing(-1, name, frozenset({"BODY_PART"}), is_room=False) for name in lacking]
+        verbs = (*WASHING, "CLEAN")
+        return any(self.words.follows(verb, part, within=2) for verb in verbs for part in parts)
 
     def unknown(self, thing: Thing) -> bool:
         return bool(self.known) and thing.id not in self.known

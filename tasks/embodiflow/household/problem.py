@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from embodiflow.household.actions import ACTIONS, MAKES, graspable, pourable, takes_liquid
+from embodiflow.household.actions import ACTIONS, MAKES, WASHING, graspable, pourable, takes_liquid
 from embodiflow.household.binding import Task
 from embodiflow.household.choice import Chooser
 from embodiflow.household.obstacles import NoPlan
@@ -14,7 +14,6 @@ Capacity = Callable[[str, str], int]  # How much a seat takes, by the action and
 # These are allowed on whatever they suit. Any other action only where the task calls for it.
 EVERYDAY = ("GRAB", "OPEN", "CLOSE", "SWITCHON", "SWITCHOFF", "PLUGIN", "TURNTO", "WALK")
 RESTING = ("SLEEP", "WAKEUP", "STANDUP")
-WASHING = ("WASH", "RINSE", "SCRUB")
 CLOTHS = ("rag", "sponge", "towel", "washcloth", "paper_towel", "napkin")
 
 

@@ -10,17 +10,12 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from embodiflow.errors import EmbodiflowError
-from embodiflow.goals.schema import ACTOR, name
+from embodiflow.goals.schema import ACTOR, EXCLUSIVE, name
 
 HANDS = ("HOLDS_RH", "HOLDS_LH")
 POSTURES = {"SITTING": "SIT", "LYING": "LIE"}  # With the action that takes each.
-OPPOSITES = (
-    ("ON", "OFF"),
-    ("OPEN", "CLOSED"),
-    ("PLUGGED_IN", "PLUGGED_OUT"),
-    ("CLEAN", "DIRTY"),
-    ("SITTING", "LYING"),
-)
+# To VirtualHome, standing is no state of its own.
+OPPOSITES = tuple((one.upper(), other.upper()) for one, other, *_ in EXCLUSIVE)
 STATES = tuple(state for pair in OPPOSITES for state in pair)
 RELATIONS = ("ON", "INSIDE", "CLOSE", "FACING", "BETWEEN", *HANDS)
 PROPERTIES = frozenset(  # Those that decide what can be done with a thing.

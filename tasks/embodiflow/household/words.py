@@ -70,10 +70,10 @@ class Words:
             by_end[own.stop] |= {room for room, span in spans if locates(span, own)}
         return set().union(*by_end.values()) if all(by_end.values()) else set()
 
-    def follows(self, action: str, thing: Thing) -> bool:
+    def follows(self, action: str, thing: Thing, within: int = OBJECT_WITHIN) -> bool:
         """Whether it stands as that action's object, like the hands in "wash your hands"."""
         pairs = product(self._spans.get(_plain(action.casefold()), ()), self.places(thing))
-        return any(0 < own.start - verb.start <= OBJECT_WITHIN for verb, own in pairs)
+        return any(0 < own.start - verb.start <= within for verb, own in pairs)
 
     def means(self, name: str, thing: Thing) -> bool:
         """Whether `name` is another name for the thing."""
