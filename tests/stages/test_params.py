@@ -175,3 +175,15 @@ def test_init_takes_settings_and_refuses_unknown_ones_before_it_writes(tmp_path)
     with pytest.raises(EmbodiflowError, match=r"fetch\.evry: unknown key"):
         init(tmp_path / "other", settings=["fetch.evry=0"])
     assert not (tmp_path / "other").exists()
+
+
+def test_a_stage_sees_its_declared_values_as_they_are_now(root):
+    (root / "whole.json").write_text('{"depth": 2}')
+    (root / "part.yaml").write_text("sizes: [3, 4]\nother: 5\n")
+    params = "[seed, {whole.json: null}, {part.yaml: [sizes.1, absent]}]"
+    add_stages(root, f"  mine:\n    cmd: echo\n    params: {params}\n")
+    stage = read_graph(root)["mine"]
+    assert stage.params() == {"seed": 0, "depth": 2, "sizes.1": 4}
+
+    (root / "part.yaml").write_text("sizes: [3, 6]\nother: 5\n")
+    assert stage.params()["sizes.1"] == 6

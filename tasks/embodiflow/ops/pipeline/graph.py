@@ -4,19 +4,23 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+import dpath
 import networkx
 from dvc.dependency import ParamsDependency
 from dvc.exceptions import DvcException
+from dvc.fs import localfs
 from dvc.repo import Repo
 from dvc.scm import NoSCM
 from dvc.stage import PipelineStage
 from dvc.stage.cache import _can_hash, _get_stage_hash
 from dvc.stage.serialize import to_single_stage_lockfile
+from dvc.utils.serialize import load_path
 
 from embodiflow.errors import EmbodiflowError
 from embodiflow.ops.system.git import git_list
@@ -74,8 +78,16 @@ class Stage:
         ]
 
     def params(self) -> dict[str, Any]:
-        deps = (dep for dep in self._dvc.deps if isinstance(dep, ParamsDependency))
-        return {key: value for dep in deps for key, value in dep.read_params().items()}
+        """The values of the keys that it declares, or of all keys in a file that it names alone."""
+        found = {}
+        for dep in self._dvc.deps:
+            if isinstance(dep, ParamsDependency) and (file := Path(dep.fs_path)).is_file():
+                values = _parsed(file, file.read_bytes())
+                found |= {} if dep.params else values
+                for key in dep.params:
+                    with suppress(KeyError):
+                        found[key] = dpath.get(values, key, separator=".")
+        return deepcopy(found)
 
     def hashes(self, entry: Entry, side: str = "outs") -> dict[str, str]:
         paths = ((os.path.join(self.folder, item["path"]), item) for item in entry.get(side, ()))
@@ -116,6 +128,12 @@ class Stage:
 
 
 Graph = dict[str, Stage]
+
+
+@lru_cache(maxsize=32)
+def _parsed(file: Path, content: bytes) -> Any:
+    """Once for each content. DVC's own reading parses the file again for every stage."""
+    return load_path(str(file), localfs)
 
 
 def file_name(address: str) -> str:
