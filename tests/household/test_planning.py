@@ -152,6 +152,7 @@ def test_no_other_thing_stands_in_for_the_one_that_was_meant(pursue, goal, said,
         ("wash my hands", "character.3"),
         ("go and wash your face", "character.3"),
         ("wash the cup by hand", "cup.20"),
+        ("wash the face sponge", "sponge.27"),
     ],
 )
 def test_a_robot_without_a_node_for_its_hands_washes_itself(pursue, said, washed):

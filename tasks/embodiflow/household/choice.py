@@ -62,8 +62,11 @@ class Chooser:
         """Whether the words ask to wash a part of the body for which the scene has no node."""
         lacking = set(BODY_PARTS).difference(self.scene.names)
         parts = [Thing(-1, name, frozenset({"BODY_PART"}), is_room=False) for name in lacking]
-        verbs = (*WASHING, "CLEAN")
-        return any(self.words.follows(verb, part, within=2) for verb in verbs for part in parts)
+        words, verbs = self.words, (*WASHING, "CLEAN")
+        # In "wash the hand towel", the name of a thing goes on after the part's.
+        named = {at for thing in self.scene.things for span in words.places(thing) for at in span}
+        parts = [part for part in parts if named.isdisjoint(s.stop for s in words.places(part))]
+        return any(words.follows(verb, part, within=2) for verb in verbs for part in parts)
 
     def unknown(self, thing: Thing) -> bool:
         return bool(self.known) and thing.id not in self.known
