@@ -79,7 +79,7 @@ class Stage:
 
     def params(self) -> dict[str, Any]:
         """The values of the keys that it declares, or of all keys in a file that it names alone."""
-        found = {}
+        found: dict[str, Any] = {}
         for dep in self._dvc.deps:
             if isinstance(dep, ParamsDependency) and (file := Path(dep.fs_path)).is_file():
                 values = _parsed(file, file.read_bytes())
