@@ -1,6 +1,5 @@
 """Per-example results, and what they show. `evaluate`, the gate and the report all use this."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,22 +27,18 @@ def measure_of(results: Iterable[Result]) -> Measure:
 
 
 def mean(results: Results) -> float:
-    """Results that weigh nothing, such as a rightly empty goal, still have their own score."""
-    if not any(result.weight for result in results):
-        return Measure.mean([result.score for result in results]).value
-    return measure_of(results).value
+    return _scored(results).value
 
 
 def score(results: Results) -> Score:
-    if not any(result.weight for result in results):
-        low = high = value = mean(results)
-    else:
-        value, low, high = with_interval(measure_of(results))
-    if results and math.isclose(low, high):
-        # Resampling sees no spread in equal scores, yet this share of others could score anything.
-        unseen = 1 - 0.025 ** (1 / len(results))
-        low, high = value - unseen * value, value + unseen * (100 - value)
-    return Score(value, low, high, len(results))
+    return Score(*with_interval(_scored(results)), len(results))
+
+
+def _scored(results: Results) -> Measure:
+    """Results that weigh nothing, such as a rightly empty goal, still have their own score."""
+    if any(result.weight for result in results):
+        return measure_of(results)
+    return Measure.mean([result.score for result in results])
 
 
 def slices(results: Results) -> dict[tuple[str, str], list[int]]:

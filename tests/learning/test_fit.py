@@ -14,7 +14,7 @@ from embodiflow.learning import manifest
 from embodiflow.learning.config import Training
 from embodiflow.learning.fit import fit
 from embodiflow.learning.job import Job
-from embodiflow.learning.measures import Measure, over_seeds, paired_interval
+from embodiflow.learning.measures import Measure, over_seeds, paired_interval, with_interval
 
 
 def drawn(shares, loss=0.0, draws=None):
@@ -66,6 +66,12 @@ def test_the_paired_interval_is_the_normal_one_for_a_large_sample():
     assert paired_interval(Measure.mean(new), Measure.mean(old), 0.9) == pytest.approx(
         expected, abs=0.02
     )
+
+
+def test_a_perfect_score_is_as_uncertain_as_its_groups_are_few():
+    perfect = Measure.share([True] * 30)
+    assert with_interval(perfect) == pytest.approx((100, 88.4, 100), abs=0.05)
+    assert with_interval(perfect.grouped("abc" * 10)) == pytest.approx((100, 29.2, 100), abs=0.05)
 
 
 def test_the_interval_over_seeds_is_student_s():

@@ -63,7 +63,7 @@ def role_accuracy(
         texts += move.wordings(random.Random(wording), split, language)
         texts += move.swapped().wordings(random.Random(wording), split, language)[:1]
     anchor, paraphrase, swapped = unit(embed(texts)).reshape(trials, 3, -1).swapaxes(0, 1)
-    return Measure.mean(100 * ((anchor * (paraphrase - swapped)).sum(1) > 0))
+    return Measure.share((anchor * (paraphrase - swapped)).sum(1) > 0)
 
 
 def acceptance(embed: Embed, texts: Sequence[str] = ACCEPTANCE) -> dict[str, float]:

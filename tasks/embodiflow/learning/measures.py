@@ -1,6 +1,8 @@
 """Scores kept for each example, so that two models can be compared on the same examples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +13,7 @@ RESAMPLES, BLOCK, KEPT_SIZE = 2000, 50, 200
 
 @dataclass(frozen=True)
 class Measure:
-    """A ratio of sums. With all of `possible` at 1 it is a mean; micro-F1 is one too."""
+    """A ratio of sums from 0 to 100, such as micro-F1. With all `possible` at 1 it is a mean."""
 
     earned: list[float]
     possible: list[float]
@@ -20,9 +22,21 @@ class Measure:
     def mean(cls, scores: Sequence[float]) -> "Measure":
         return cls([float(score) for score in scores], [1.0] * len(scores))
 
+    @classmethod
+    def share(cls, passed: Iterable[bool]) -> "Measure":
+        return cls.mean([100 * each for each in passed])
+
     @property
     def value(self) -> float:
         return sum(self.earned) / (sum(self.possible) or 1)
+
+    def grouped(self, groups: Iterable[Hashable]) -> "Measure":
+        """The same value, with intervals that resample whole groups of like examples."""
+        earned, possible = defaultdict[Hashable, float](float), defaultdict[Hashable, float](float)
+        for group, got, most in zip(groups, self.earned, self.possible, strict=True):
+            earned[group] += got
+            possible[group] += most
+        return Measure(list(earned.values()), list(possible.values()))
 
 
 def paired_interval(new: Measure, old: Measure, confidence: float) -> tuple[float, float]:
@@ -53,8 +67,15 @@ def _kept_resamples(size: int) -> list[np.ndarray]:
 
 def with_interval(measure: Measure, confidence: float = 0.95) -> tuple[float, float, float]:
     """The value, and the ends of its bootstrap interval."""
-    nothing = Measure.mean([0] * len(measure.earned))
-    return measure.value, *paired_interval(measure, nothing, confidence)
+    if not (size := len(measure.earned)):
+        return 0, 0, 100
+    value = measure.value
+    low, high = paired_interval(measure, Measure.mean([0] * size), confidence)
+    if math.isclose(low, high):
+        # Resampling sees no spread in equal scores, yet this share of others could score anything.
+        unseen = 1 - ((1 - confidence) / 2) ** (1 / size)
+        low, high = value - unseen * value, value + unseen * (100 - value)
+    return value, low, high
 
 
 def over_seeds(runs: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:

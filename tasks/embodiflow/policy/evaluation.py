@@ -34,7 +34,7 @@ class Record(NamedTuple):
             name: [length / steps[seed] for seed, won, length in played if won and seed in steps]
             for name, steps in experts.items()
         }
-        return cls(Measure.mean([100 * won for _, won, _ in played]), ratios)
+        return cls(Measure.share(won for _, won, _ in played), ratios)
 
     def metrics(self) -> dict[str, float]:
         ratios = {f"steps_over_{name}": fmean(r) for name, r in self.steps_over.items() if r}

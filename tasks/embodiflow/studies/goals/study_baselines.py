@@ -36,7 +36,7 @@ def run(sft: Path, model: Path, test: Path, out: Path) -> None:
     given = [right for right, a in zip(rights["interpreter"], answers, strict=True) if not a.unsure]
     scores = {
         name: {
-            "exact": [round(100 * value, 1) for value in with_interval(Measure.mean(found))],
+            "exact": [round(value, 1) for value in with_interval(Measure.share(found))],
             "on new wordings": _share([r for r, is_new in zip(found, new, strict=True) if is_new]),
         }
         for name, found in rights.items()

@@ -43,12 +43,7 @@ def _scores(methods: Answers, examples: dict[str, Example]) -> dict[str, dict[st
         return [compared[method][id] for id in ids]
 
     def by_family(method: str, ids: list[str]) -> Measure:
-        """A family's examples are alike, so intervals resample whole families."""
-        families = defaultdict(list)
-        for id in ids:
-            families[examples[id].task].append(compared[method][id])
-        parts = list(map(f1_measure, families.values()))
-        return Measure([sum(p.earned) for p in parts], [sum(p.possible) for p in parts])
+        return f1_measure(differences(method, ids)).grouped(examples[id].task for id in ids)
 
     rows = {}
     for method, goals in methods.items():

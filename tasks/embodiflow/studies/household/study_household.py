@@ -5,7 +5,7 @@ from pathlib import Path
 
 from embodiflow.files import write_json
 from embodiflow.goals.config import FetchConfig
-from embodiflow.goals.schema import Goal, load_examples
+from embodiflow.goals.schema import Example, Goal, load_examples
 from embodiflow.household.scene import Scene, Step
 from embodiflow.studies.household.trials import Trial, summary
 
@@ -13,7 +13,7 @@ from embodiflow.studies.household.trials import Trial, summary
 def run(fetch: FetchConfig, wheel: Path, eai: Path, train: Path, out: Path, exports: Path) -> None:
     """Task success from the reference goals, and their plans in the official evaluator's layout."""
     trained = {example.id for example in load_examples(train)}
-    passed: defaultdict[str, dict[str, bool]] = defaultdict(dict)
+    passed: defaultdict[str, list[tuple[Example, bool]]] = defaultdict(list)
     reasons, responses = {}, []
     for trial in Trial.all(fetch, wheel, eai):
         id, goal = trial.example.id, trial.example.goal
@@ -23,14 +23,14 @@ def run(fetch: FetchConfig, wheel: Path, eai: Path, train: Path, out: Path, expo
             "empty plan": trial.robots["whole scene"].pursue(Goal()),
         }
         for row, outcome in outcomes.items():
-            passed[row][id] = trial.passes(outcome)
+            passed[row].append((trial.example, trial.passes(outcome)))
         if not trial.ideal.success:
             reasons[id] = trial.ideal.reason
         responses.append({"identifier": id, "llm_output": _written(trial.ideal.plan, trial.scene)})
     rows = {
         row: {
-            "all": summary(list(results.values())),
-            "held out": summary([ok for id, ok in results.items() if id not in trained]),
+            "all": summary(results),
+            "held out": summary([(each, done) for each, done in results if each.id not in trained]),
         }
         for row, results in passed.items()
     }

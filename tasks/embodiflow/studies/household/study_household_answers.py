@@ -5,6 +5,7 @@ from pathlib import Path
 from embodiflow.files import write_json
 from embodiflow.goals.config import FetchConfig
 from embodiflow.goals.metrics import compare
+from embodiflow.goals.schema import Example
 from embodiflow.household.robot import CONFIDENT, Outcome
 from embodiflow.studies.goals.folds import load_pools
 from embodiflow.studies.household.trials import HELP, Trial, summary
@@ -22,7 +23,7 @@ def run(fetch: FetchConfig, wheel: Path, eai: Path, pools: Path, out: Path) -> N
         for setting in ("seen", "unseen")
         for help, method in METHODS.items()
     }
-    causes: defaultdict[str, list[str]] = defaultdict(list)
+    causes: defaultdict[str, list[tuple[Example, str]]] = defaultdict(list)
     for trial in Trial.all(fetch, wheel, eai):
         for (setting, help), given in answers.items():
             if not (answer := given.get(trial.example.id)):
@@ -31,12 +32,14 @@ def run(fetch: FetchConfig, wheel: Path, eai: Path, pools: Path, out: Path) -> N
             for policy, confident in POLICIES.items():
                 if not (outcome and outcome.success):
                     outcome = trial.robots[help].obey(answer, confident)
-                causes[f"{setting}, {help}, {policy}"].append(_cause(trial, outcome))
-    rows = {
-        row: summary([not cause for cause in found]) | {"failures": Counter(filter(None, found))}
-        for row, found in causes.items()
-    }
-    write_json(out, rows)
+                row = f"{setting}, {help}, {policy}"
+                causes[row].append((trial.example, _cause(trial, outcome)))
+    write_json(out, {row: _scores(found) for row, found in causes.items()})
+
+
+def _scores(causes: list[tuple[Example, str]]) -> dict[str, object]:
+    failures = Counter(cause for _, cause in causes if cause)
+    return summary([(example, not cause) for example, cause in causes]) | {"failures": failures}
 
 
 def _cause(trial: Trial, outcome: Outcome) -> str:

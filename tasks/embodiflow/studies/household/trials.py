@@ -39,6 +39,9 @@ class Trial:
         return achieved(outcome, self.reference)
 
 
-def summary(passed: Sequence[bool]) -> dict[str, object]:
-    value, low, high = (round(100 * each, 1) for each in with_interval(Measure.mean(passed)))
-    return {"success": value, "interval": [low, high], "tasks": len(passed)}
+def summary(trials: Sequence[tuple[Example, bool]]) -> dict[str, object]:
+    """From whether each task was done. The interval resamples whole families."""
+    measure = Measure.share(done for _, done in trials).grouped(each.task for each, _ in trials)
+    value, *interval = (round(each, 1) for each in with_interval(measure))
+    counts = {"tasks": len(trials), "families": len(measure.earned)}
+    return {"success": value, "interval": interval, **counts}
