@@ -45,8 +45,7 @@ stages:
     cmd: >-
       python -m embodiflow.stages study_product --setting ${item.setting} --fold ${item.fold}
       --eai build/eai.jsonl --commands build/commands.jsonl --scenes build/scenes.json
-      --practised build/practice --candidates studies/goals/pools/${key}.json
-      --out build/answers/product-small-${key}.json
+      --practised build/practice --out studies/goals/pools/${key}.json
     deps:
       - build/code/study_product.txt
       - build/eai.jsonl
@@ -55,7 +54,6 @@ stages:
       - build/scenes.json
     params: [seed, affordances, sft, pools, core]
     outs:
-      - build/answers/product-small-${key}.json: {cache: false}
       - studies/goals/pools/${key}.json: {cache: false}
     meta: {dag: goal-study, queue: gpu}
 
@@ -93,8 +91,8 @@ stages:
     wdir: ../..
     cmd: >-
       python -m embodiflow.stages study_summary --eai build/eai.jsonl --answers build/answers
-      --out studies/goals/results.json --exports build/responses
-    deps: [build/code/study_summary.txt, build/eai.jsonl, build/answers]
+      --pools studies/goals/pools --out studies/goals/results.json --exports build/responses
+    deps: [build/code/study_summary.txt, build/eai.jsonl, build/answers, studies/goals/pools]
     outs:
       - build/responses: {cache: false}
       - studies/goals/results.json: {cache: false}

@@ -5,10 +5,10 @@ from dataclasses import replace
 from embodiflow.files import read_json
 from embodiflow.goals.config import GREEDY, CoreConfig
 from embodiflow.goals.model.interpreter import GoalInterpreter
-from embodiflow.goals.schema import Goal, save_examples
+from embodiflow.goals.schema import Answer, Candidate, Goal, save_examples
 from embodiflow.learning.job import Job
 from embodiflow.studies.goals import study_baselines, study_summary
-from embodiflow.studies.goals.folds import save_answers
+from embodiflow.studies.goals.folds import VIEWS, save_answers, save_pools
 from embodiflow.studies.goals.tuned import Fold
 
 CORE = CoreConfig(1, 8, 0.01, 0.5, 0.5, 0, 1, False, 1, 1, 0.5, 0.25, 1)
@@ -44,5 +44,29 @@ def test_intervals_resample_whole_families(examples, tmp_path):
     save_examples(tmp_path / "eai.jsonl", test)
     answers = dict.fromkeys(study_summary.RIVALS.values(), half)
     save_answers(tmp_path / "answers/tuned-small-seen-0.json", test, answers)
-    study_summary.run(tmp_path / "eai.jsonl", tmp_path / "answers", tmp_path / "out.json", tmp_path)
-    assert read_json(tmp_path / "out.json")["small-seen"]["lookup"]["interval"] == [0, 100]
+    assert summary(tmp_path)["small-seen"]["lookup"]["interval"] == [0, 100]
+
+
+def test_the_interpreter_is_scored_from_its_pools(examples, tmp_path):
+    test = [replace(e, id=str(n)) for n, e in enumerate(examples[:4])]
+    save_examples(tmp_path / "eai.jsonl", test)
+    right, wrong = [Candidate(e.goal, 0.4) for e in test], Candidate(Goal.parse("HUM"), 0.5)
+    given = [
+        Answer([right[0]], unsure=False),
+        Answer([right[1]], unsure=True),
+        Answer([wrong, right[2]], unsure=False),
+        Answer([wrong], unsure=True),
+    ]
+    for fold, part in enumerate((slice(2), slice(2, 4))):
+        path = tmp_path / f"pools/unseen-{fold}.json"
+        save_pools(path, test[part], dict.fromkeys(VIEWS, given[part]))
+    [(group, rows)] = summary(tmp_path).items()
+    choices = [rows[f"interpreter{each}"] for each in ("", ", never unsure", " best")]
+    assert group == "small-unseen"
+    assert [(row["exact"], row["wrong_goal"]) for row in choices] == [(25, 25), (50, 50), (75, 25)]
+
+
+def summary(folder):
+    paths = (folder / name for name in ("eai.jsonl", "answers", "pools", "out.json", "exports"))
+    study_summary.run(*paths)
+    return read_json(folder / "out.json")

@@ -19,7 +19,7 @@ from embodiflow.kind import Result
 from embodiflow.ops import acting, inference
 from embodiflow.ops.system.paths import Workspace
 from embodiflow.stages.data import household
-from embodiflow.studies.goals.folds import save_pools
+from embodiflow.studies.goals.folds import VIEWS, save_pools
 from embodiflow.studies.household import study_household, study_household_answers
 from support import cli, cli_json
 
@@ -178,7 +178,7 @@ def test_the_studies_score_references_and_attribute_failures(fetch, tmp_path):
     answers[0] = Answer(
         [Candidate(Goal.parse("ON(piano)"), 0.5), Candidate(LIGHT.goal, 0.4)], False
     )
-    methods = dict.fromkeys(study_household_answers.METHODS.values(), answers)
+    methods = dict.fromkeys(VIEWS, answers)
     save_pools(tmp_path / "pools/seen-0.json", examples, methods)
     study_household_answers.run(fetch, wheel, eai, tmp_path / "pools", out)
     failures = {row: found["failures"] for row, found in read_json(out).items()}

@@ -1,7 +1,7 @@
 """Cross-validation folds over EAI, for the study of the goal interpreter."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from embodiflow.files import read_json, write_json
@@ -9,7 +9,8 @@ from embodiflow.goals.data.split import normalise
 from embodiflow.goals.schema import Answer, Candidate, Example, Goal
 from embodiflow.learning.job import stable_hash
 
-FOLDS = 5
+FOLDS, SETTINGS = 5, ("seen", "unseen")
+VIEWS = ("interpreter", "interpreter, whole scene")  # The methods whose pools are saved.
 
 
 def fold_of(
@@ -49,10 +50,10 @@ def save_pools(path: Path, test: Sequence[Example], answers: Mapping[str, list[A
     write_json(path, saved, indent=None)
 
 
-def load_pools(paths: Iterable[Path], method: str) -> dict[str, Answer]:
-    """One method's answers from several folds, by the example's id."""
+def load_pools(folder: Path, setting: str, method: str) -> dict[str, Answer]:
+    """One method's answers from a setting's folds, by the example's id."""
     return {
         id: Answer([Candidate(Goal.parse(goal), chance) for goal, chance in ranked], unsure)
-        for path in paths
+        for path in sorted(folder.glob(f"{setting}-*.json"))
         for id, (unsure, ranked) in read_json(path)[method].items()
     }

@@ -25,7 +25,7 @@ from embodiflow.goals.schema import Answer, Example, Goal, load_examples
 from embodiflow.learning.job import Job
 from embodiflow.lm.scoring import Question, score
 from embodiflow.studies.goals.dpo import train_dpo
-from embodiflow.studies.goals.folds import fold_of
+from embodiflow.studies.goals.folds import VIEWS, fold_of
 
 Answers = dict[str, list[Goal]]  # By method, a goal for each test example.
 
@@ -92,8 +92,7 @@ class Fold:
         model.pooling = self.pooling
         references = [example.goal for example in everyday]
         model.calibration = Calibration.fit(list(model.evidence(everyday)), references)
-        views = {"interpreter": self.test, "interpreter, whole scene": self.blind}
-        return {method: model.answers(examples) for method, examples in views.items()}
+        return dict(zip(VIEWS, map(model.answers, (self.test, self.blind)), strict=True))
 
     def _sft(self, model: GoalInterpreter, commands: Sequence[Example], job: Job) -> None:
         train_sft(model, self.train, self.sft, job, commands)

@@ -7,21 +7,19 @@ from embodiflow.goals.config import FetchConfig
 from embodiflow.goals.metrics import compare
 from embodiflow.goals.schema import Example
 from embodiflow.household.robot import CONFIDENT, Outcome
-from embodiflow.studies.goals.folds import load_pools
+from embodiflow.studies.goals.folds import SETTINGS, VIEWS, load_pools
 from embodiflow.studies.household.trials import HELP, Trial, summary
 
 # How confident an alternative has to be, to take the place of a goal that has no plan.
 POLICIES = {"best goal only": math.inf, "confident alternatives": CONFIDENT, "any alternative": 0}
-# The interpreter's answers that go with each kind of help.
-METHODS = dict(zip(HELP, ("interpreter", "interpreter, whole scene"), strict=True))
 
 
 def run(fetch: FetchConfig, wheel: Path, eai: Path, pools: Path, out: Path) -> None:
     """Task success from the goal study's out-of-fold answers, and where the failures come from."""
     answers = {
-        (setting, help): load_pools(pools.glob(f"{setting}-*.json"), method)
-        for setting in ("seen", "unseen")
-        for help, method in METHODS.items()
+        (setting, help): load_pools(pools, setting, method)
+        for setting in SETTINGS
+        for help, method in zip(HELP, VIEWS, strict=True)
     }
     causes: defaultdict[str, list[tuple[Example, str]]] = defaultdict(list)
     for trial in Trial.all(fetch, wheel, eai):
