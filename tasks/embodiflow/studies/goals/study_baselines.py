@@ -1,5 +1,4 @@
 from pathlib import Path
-from statistics import fmean
 
 from embodiflow.files import write_json
 from embodiflow.goals.baselines import logistic_regression, nearest_neighbour
@@ -50,4 +49,4 @@ def _rights(goals: list[Goal], examples: list[Example]) -> list[bool]:
 
 
 def _share(found: list[bool]) -> float | None:
-    return round(100 * fmean(found), 1) if found else None
+    return round(Measure.share(found).value, 1) if found else None
