@@ -32,11 +32,12 @@ stages:
       cmd: >-
         python -m embodiflow.stages study_tuned
         --size ${item.size} --setting ${item.setting} --fold ${item.fold}
-        --eai build/eai.jsonl --scenes build/scenes.json --out build/answers/tuned-${key}.json
+        --eai build/eai.jsonl --scenes build/scenes.json
+        --out studies/goals/answers/tuned-${key}.json
       deps: [build/code/study_tuned.txt, build/eai.jsonl, build/scenes.json]
       params: [seed, sft, pools, core, {studies/goals/params.yaml: [goal_study]}]
       outs:
-        - build/answers/tuned-${key}.json: {cache: false}
+        - studies/goals/answers/tuned-${key}.json: {cache: false}
       meta: {dag: goal-study, queue: gpu}
 
   product:
@@ -80,19 +81,24 @@ stages:
         python -m embodiflow.stages study_prompted
         --size ${item.size} --setting ${item.setting} --fold ${item.fold}
         --eai build/eai.jsonl --scenes build/scenes.json
-        --out build/answers/prompted-${key}.json
+        --out studies/goals/answers/prompted-${key}.json
       deps: [build/code/study_prompted.txt, build/eai.jsonl, build/scenes.json]
       params: [seed, fetch, encoder, {studies/goals/params.yaml: [goal_study]}]
       outs:
-        - build/answers/prompted-${key}.json: {cache: false}
+        - studies/goals/answers/prompted-${key}.json: {cache: false}
       meta: {dag: goal-study, queue: gpu}
 
   summary:
     wdir: ../..
     cmd: >-
-      python -m embodiflow.stages study_summary --eai build/eai.jsonl --answers build/answers
-      --pools studies/goals/pools --out studies/goals/results.json --exports build/responses
-    deps: [build/code/study_summary.txt, build/eai.jsonl, build/answers, studies/goals/pools]
+      python -m embodiflow.stages study_summary --eai build/eai.jsonl
+      --answers studies/goals/answers --pools studies/goals/pools
+      --out studies/goals/results.json --exports build/responses
+    deps:
+      - build/code/study_summary.txt
+      - build/eai.jsonl
+      - studies/goals/answers
+      - studies/goals/pools
     outs:
       - build/responses: {cache: false}
       - studies/goals/results.json: {cache: false}

@@ -25,7 +25,7 @@ from embodiflow.params.formats import FORMAT
 from support import add_stages, cli, commit_all
 
 # What each format's template says, in every profile.
-DIGESTS = {1: "90c141d3ee4a8e48", 2: "3c1be6f3c75bec15"}
+DIGESTS = {1: "90c141d3ee4a8e48", 2: "549882d28b351064"}
 
 
 def earlier(folder, profile="smoke", format=1):
