@@ -1,12 +1,17 @@
 """One fold of the goal study, on a tiny model."""
 
+import weakref
 from dataclasses import replace
+
+import pytest
 
 from embodiflow.files import read_json
 from embodiflow.goals.config import GREEDY, CoreConfig
+from embodiflow.goals.model import interpreter
 from embodiflow.goals.model.interpreter import GoalInterpreter
 from embodiflow.goals.schema import Answer, Candidate, Goal, save_examples
 from embodiflow.learning.job import Job
+from embodiflow.startup import collector_paused
 from embodiflow.studies.goals import study_baselines, study_summary
 from embodiflow.studies.goals.folds import VIEWS, save_answers, save_pools
 from embodiflow.studies.goals.tuned import Fold
@@ -14,14 +19,33 @@ from embodiflow.studies.goals.tuned import Fold
 CORE = CoreConfig(1, 8, 0.01, 0.5, 0.5, 0, 1, False, 1, 1, 0.5, 0.25, 1)
 
 
-def test_a_fold_answers_with_the_paper_s_methods_and_the_product(sft_config, examples, tmp_path):
+@pytest.fixture
+def fold(sft_config, examples):
     train, test = examples[:8], examples[8:10]
     pooling = replace(GREEDY, max_new_tokens=12, temperatures=(1.0,), top_k=5)
-    fold = Fold(train, test, [(*e.objects, "wall") for e in test], sft_config, pooling, CORE)
+    return Fold(train, test, [(*e.objects, "wall") for e in test], sft_config, pooling, CORE)
+
+
+def test_a_fold_holds_one_network_at_a_time(fold, monkeypatch):
+    load, alive, counts = interpreter.load_language_model, weakref.WeakSet(), []
+
+    def counted(*args, **options):
+        network, tokenizer = load(*args, **options)
+        alive.add(network)
+        counts.append(len(alive))
+        return network, tokenizer
+
+    monkeypatch.setattr(interpreter, "load_language_model", counted)
+    with collector_paused():  # As it nearly is in a stage.
+        fold.paper(0.1, vary_pools=False, job=Job(quiet=True))
+    assert counts == [1, 1, 1]
+
+
+def test_a_fold_answers_with_the_paper_s_methods_and_the_product(fold, examples, tmp_path):
     paper = fold.paper(0.1, vary_pools=False, job=Job(quiet=True))
     assert paper.keys() >= {"sft greedy", "dpo", "core ranked", "core ranked, whole scene"}
 
-    GoalInterpreter.create(sft_config, [], 0, examples[14:]).save(tmp_path)
+    GoalInterpreter.create(fold.sft, [], 0, examples[14:]).save(tmp_path)
     product = fold.product(tmp_path, examples[14:], examples[10:14], Job(quiet=True))
     assert {method: len(given) for method, given in product.items()} == {
         "interpreter": 2,

@@ -1,5 +1,6 @@
 """One fold of the study: the paper's methods, from one SFT model, and the product beside them."""
 
+import gc
 import random
 import tempfile
 from collections import Counter
@@ -59,16 +60,20 @@ class Fold:
         answers = self._chosen(model, "sft")
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder))
+            del model
 
             def tuned(train: Callable[[GoalInterpreter], None]) -> GoalInterpreter:
+                gc.collect()  # The last model takes gigabytes, and refers to itself.
                 train(model := GoalInterpreter.load(Path(folder), trainable=True))
                 return model
 
             def core(pools: list[Pool], config: CoreConfig) -> GoalInterpreter:
                 return tuned(lambda m: train_core(m, pools, config, Job(job.seed)))
 
-            dpo = tuned(lambda m: train_dpo(m, pools, self.core, dpo_beta, Job(job.seed)))
-            answers["dpo"] = _ranked(dpo, self.test)
+            def dpo() -> GoalInterpreter:
+                return tuned(lambda m: train_dpo(m, pools, self.core, dpo_beta, Job(job.seed)))
+
+            answers["dpo"] = _ranked(dpo(), self.test)
             if vary_pools:
                 plain = replace(self.core, perturbed=0)
                 answers["core, sampled pools only"] = _ranked(core(pools, plain), self.test)
